@@ -1,0 +1,44 @@
+"""Computer-assisted proofs about gradient flows.
+
+The names below and the module `rigorflow.builder` are the public API. Every other module is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api.model import model as model
+    from .api.prove import prove as prove
+    from .api.show import show as show
+    from .api.verify import verify as verify
+    from .errors import InputError as InputError
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that the command line starts without numpy, sympy or Arb.
+_HOMES = {
+    "InputError": "errors",
+    "analyze": "api.analyze",
+    "basins": "api.basins",
+    "compare": "api.compare",
+    "critical": "api.critical",
+    "export_checker": "api.export_checker",
+    "export_coq": "api.export_coq",
+    "model": "api.model",
+    "orbit": "api.orbit",
+    "prove": "api.prove",
+    "report": "api.report",
+    "show": "api.show",
+    "verify": "api.verify",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rigorflow' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

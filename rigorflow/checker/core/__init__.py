@@ -1,0 +1,1 @@
+"""The layer that every certificate needs: reading, polynomials, logic and wording."""

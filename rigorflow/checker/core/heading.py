@@ -1,0 +1,82 @@
+"""The heading of a section: it makes the context, and shows that no domain is empty."""
+
+from fractions import Fraction
+
+from . import layers, limits
+from .atoms import Atom, ne
+from .context import Context, Definition
+from .limits import demand
+from .poly import Poly
+from .reader import Fields, as_identifier, as_number, as_object, quoted
+from .syntax import read_atom, read_poly
+from .system import Model, System
+
+
+def _read_system(value: object, constants: set[str], used: set[str]) -> System:
+    fields = Fields(value)
+    variables = fields.each("variables", as_identifier)
+    demand(0 < len(variables) <= limits.VARIABLES, f"a system has from 1 to {limits.VARIABLES} variables")
+    symbols = {*variables, *constants}
+    loss = fields.take("loss", lambda text: read_poly(text, symbols))
+    invariants = fields.named("invariants", lambda text: read_poly(text, symbols))
+    model = fields.optional("model", as_object)
+    fields.finish()
+    if model is None:
+        return System(variables, loss, invariants)
+    derived: System = layers.load("icl.models", used).derive(model, used)
+    demand(variables == derived.variables, "the variables are not those of the model")
+    demand(loss == derived.loss, "the loss is not the one that the model's definition gives")
+    demand(invariants == derived.invariants, "the invariants are not those of the model")
+    return derived
+
+
+def _check_sample(sample: dict[str, Fraction], atoms: tuple[Atom, ...], model: Model | None) -> None:
+    demand(all(atom.substitute(sample).truth for atom in atoms), "the sample is not in the domain")
+    if model is not None:
+        whole = all(sample[name].denominator == 1 for name in model.counts)
+        whole &= all(sample[name].numerator == 1 for name in model.reciprocal_counts)
+        demand(whole, "the sample gives a count a value that is not a whole number")
+
+
+def _check_names(context: Context) -> None:
+    system = context.system
+    names = [*system.variables, *system.constants, *system.unknowns, *context.parameters, *context.unknowns]
+    # An invariant shares its name with a parameter only if that parameter is its value on the leaf.
+    names += [name for name in system.invariants if context.leaf.get(name) != Poly.symbol(name)]
+    names += system.model.display.values() if system.model else ()
+    demand(len(set(names)) == len(names), "two symbols have the same name")
+    demand(len(names) <= 4 * limits.VARIABLES, f"past the limit of {4 * limits.VARIABLES} symbols")
+    demand(set(context.leaf) <= set(system.invariants), "the leaf names something that is not an invariant")
+
+
+def read_heading(fields: Fields, used: set[str]) -> Context:
+    sample = fields.named("parameters", as_number)
+    domain = fields.each("domain", lambda text: read_atom(text, sample))
+    reciprocals = fields.named("reciprocals", lambda text: read_poly(text, sample))
+    system = fields.take("system", lambda value: _read_system(value, {*sample, *reciprocals}, used))
+    if system.model is not None:
+        demand(set(system.model.domain) <= set(domain), "the domain lacks a condition that the model needs")
+    demand(all(atom.truth is None for atom in domain), "a condition of the domain names no parameter")
+    _check_sample(sample, domain, system.model)
+
+    def read_case(value: object) -> tuple[Atom, ...]:
+        case = Fields(value)
+        atoms = case.each("when", lambda text: read_atom(text, sample))
+        case_sample = case.named("sample", as_number)
+        case.finish()
+        demand(case_sample.keys() == sample.keys(), "a case needs a sample of every parameter")
+        _check_sample(case_sample, (*domain, *atoms), system.model)
+        return atoms
+
+    leaf = fields.named("leaf", lambda text: read_poly(text, sample))
+    unknowns = fields.each("unknowns", as_identifier)
+    context = Context(system, tuple(sample), domain, leaf, unknowns, fields.each("cases", read_case))
+    _check_names(context)
+    for name, divisor in reciprocals.items():
+        demand(
+            any(ne(divisor) in atom.consequences for atom in domain), "the domain does not say that a divisor is ≠ 0"
+        )
+        context.add_definition(Definition(name, Poly.of(1), divisor, root=False))
+    for name, invariant in system.invariants.items():
+        demand(context.vanishes(system.rate_of_change(invariant)), f"{quoted(name)} is not constant on orbits")
+    return context

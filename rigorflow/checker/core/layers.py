@@ -1,0 +1,48 @@
+"""The layers of the checker. Each is imported only when a certificate uses it."""
+
+from importlib import import_module
+from types import ModuleType
+
+from .limits import Refusal
+from .reader import quoted
+from .step import Rule
+
+# Each layer, with all those that it imports.
+LAYERS = {
+    "core": (),
+    "dynamics": ("core",),
+    "icl": ("core",),
+    "vectors": ("core", "dynamics"),
+    "enclosures": ("core", "dynamics"),
+    "elimination": ("core", "dynamics", "enclosures"),
+    "tubes": ("core", "dynamics", "enclosures"),
+}
+
+# The module whose function `result` rebuilds a command's output from the facts.
+RESULTS = {
+    "compare": "core.compare_result",
+    "analyze": "enclosures.analyze_result",
+    "critical": "enclosures.critical_result",
+    "orbit": "tubes.orbit_result",
+    "basins": "tubes.basins_result",
+}
+
+
+def load(module: str, used: set[str]) -> ModuleType:
+    """Import `layer.module`, and add the layers that it needs to `used`."""
+    layer = module.partition(".")[0]
+    used.update((layer, *LAYERS[layer]))
+    try:
+        return import_module(f"..{module}", __package__)
+    except ModuleNotFoundError:
+        raise Refusal(f"this copy of the checker lacks the layer '{layer}'") from None
+
+
+def find_rule(name: str, used: set[str]) -> Rule:
+    layer, _, short_name = name.partition(".")
+    if layer in LAYERS and layer != "icl":
+        rules: tuple[Rule, ...] = load(f"{layer}.rules", used).RULES
+        for rule in rules:
+            if rule.name == short_name:
+                return rule
+    raise Refusal(f"the rule {quoted(name)} is unknown")

@@ -1,0 +1,116 @@
+"""A gradient system: a loss on a Euclidean space, with its invariants.
+
+A vector is a polynomial of degree one in basis symbols, which begin with an arrow and so are never a user's.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from .atoms import Atom, eq
+from .limits import spend
+from .poly import Monomial, Poly
+
+ARROW = "→"
+
+
+def unit(name: str) -> Poly:
+    """The basis vector of this name."""
+    return Poly.symbol(ARROW + name)
+
+
+def components(vector: Poly) -> dict[str, Poly]:
+    """The coefficient of each basis vector that occurs."""
+    spend(3 * len(vector.terms))
+    groups: dict[str, dict[Monomial, Fraction]] = {}
+    for monomial, value in vector.terms.items():
+        # The arrow sorts after every letter, so the basis symbol is the last factor.
+        groups.setdefault(monomial[-1][0].removeprefix(ARROW), {})[monomial[:-1]] = value
+    return {name: Poly(terms) for name, terms in groups.items()}
+
+
+@dataclass(frozen=True)
+class Model:
+    """What the checker knows of a system that it has derived from a definition itself."""
+
+    name: str
+    title: str
+    domain: tuple[Atom, ...] = ()  # the section's domain must include these
+    counts: tuple[str, ...] = ()  # parameters that are positive integers
+    reciprocal_counts: tuple[str, ...] = ()  # parameters that are 1 over a positive integer
+    display: Mapping[str, str] = field(default_factory=dict)
+    theorems: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class System:
+    """A system in coordinates. The layer `vectors` extends it to any dimension."""
+
+    variables: tuple[str, ...]
+    loss: Poly
+    invariants: Mapping[str, Poly]
+    model: Model | None = None
+
+    @property
+    def in_coordinates(self) -> bool:
+        return True
+
+    @property
+    def dimension(self) -> Poly:
+        return Poly.of(len(self.variables))
+
+    @property
+    def basis(self) -> tuple[str, ...]:
+        return self.variables
+
+    @property
+    def constants(self) -> tuple[str, ...]:
+        """Symbols that the system fixes, and that no domain may restrict."""
+        return ()
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def axioms(self) -> tuple[Atom, ...]:
+        return ()
+
+    @property
+    def position(self) -> Poly:
+        return Poly.sum(Poly.symbol(name) * unit(name) for name in self.variables)
+
+    def gradient(self, function: Poly) -> Poly:
+        present = function.symbols()
+        return Poly.sum(function.derivative(name) * unit(name) for name in self.variables if name in present)
+
+    def inner(self, first: Poly, second: Poly) -> Poly:
+        others = components(second)
+        return Poly.sum(part * others[name] for name, part in components(first).items() if name in others)
+
+    def hessian(self, direction: Poly) -> Poly:
+        """The Hessian of the loss, applied to a vector."""
+        return Poly.sum(self.loss_gradient.derivative(name) * part for name, part in components(direction).items())
+
+    def at(self, point: Poly) -> dict[str, Poly]:
+        """The value of each variable at a point."""
+        parts = components(point)
+        return {name: parts.get(name, Poly.of(0)) for name in self.variables}
+
+    def vanishing(self, vector: Poly) -> tuple[Atom, ...]:
+        """Atoms that hold together exactly when the vector is zero."""
+        parts = components(vector)
+        return tuple(eq(parts[name]) for name in self.variables if name in parts)
+
+    @cached_property
+    def loss_gradient(self) -> Poly:
+        return self.gradient(self.loss)
+
+    @cached_property
+    def critical(self) -> tuple[Atom, ...]:
+        return self.vanishing(self.loss_gradient)
+
+    def rate_of_change(self, function: Poly) -> Poly:
+        """The derivative of a function along the flow."""
+        return -self.inner(self.gradient(function), self.loss_gradient)

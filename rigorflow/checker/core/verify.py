@@ -1,0 +1,137 @@
+"""The command `verify`: files in, verdicts out."""
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from . import limits
+from .certificate import Verdict, check
+from .limits import Refusal
+from .step import Mapper
+
+EXIT_CODES = {"proved": 0, "rejected": 1, "error": 2, "undecided": 3}
+
+
+class InputError(Exception):
+    """Bad arguments or input. The message names the cause."""
+
+
+def printable(text: str) -> str:
+    """Text that cannot move the cursor or start a line of its own."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One file, with its verdict or the reason why it has none."""
+
+    path: Path
+    verdict: Verdict | None
+    reason: str | None = None
+
+    def to_json(self) -> dict[str, object]:
+        verdict = self.verdict
+        if verdict is None:
+            empty: dict[str, object] = {"name": None, "statements": [], "theorems": [], "layers": [], "result": None}
+            return {"path": str(self.path), "status": "rejected", "reason": self.reason, **empty}
+        return {
+            "path": str(self.path),
+            "status": "proved",
+            "name": verdict.name,
+            "statements": [line for section in verdict.statements for line in section],
+            "theorems": list(verdict.theorems),
+            "layers": list(verdict.layers),
+            "result": verdict.result,
+        }
+
+    def __str__(self) -> str:
+        path, verdict = printable(str(self.path)), self.verdict
+        if verdict is None:
+            return f"REJECTED {path}\n  {self.reason}"
+        lines = [f"PROVED {verdict.name or '(unnamed)'}: {path}"]
+        for section, statements in zip(verdict.sections, verdict.statements, strict=True):
+            first_claim = len(statements) - len(section.claims)
+            lines += ["", *(f"  {line}" for line in statements[:first_claim]), ""]
+            lines += (f"  {number}. {line}" for number, line in enumerate(statements[first_claim:], 1))
+        lines += ["", "  Rests on:", *(f"  - {name}" for name in verdict.theorems or ["exact algebra alone"])]
+        return "\n".join([*lines, f"  Layers of the checker: {', '.join(verdict.layers)}"])
+
+
+def certificate_files(paths: Iterable[Path]) -> list[Path]:
+    files = []
+    try:
+        for path in paths:
+            found = sorted(path.rglob("*.json")) if path.is_dir() else [path]
+            if not found:
+                raise InputError(f"no certificate (*.json) was found in {printable(str(path))}")
+            files += found
+    except OSError as error:
+        raise InputError(f"cannot read {printable(str(error.filename))}: {error.strerror}") from None
+    if not files:
+        raise InputError("no certificate was given")
+    return files
+
+
+def check_file(path: Path, mapper: Mapper = map) -> Checked:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
+    try:
+        return Checked(path, check(data, mapper))
+    except Refusal as refusal:
+        return Checked(path, None, str(refusal))
+
+
+def failure(files: Sequence[Checked], expected: Iterable[str]) -> str | None:
+    """Why the run as a whole fails, if it does."""
+    earned = {file.verdict.name for file in files if file.verdict}
+    reasons = [f"{printable(str(file.path))} was rejected" for file in files if file.verdict is None]
+    reasons += [f"no certificate earned the name '{printable(name)}'" for name in expected if name not in earned]
+    return "; ".join(reasons) or None
+
+
+def summary(files: Sequence[Checked], reason: str | None) -> dict[str, object]:
+    status = {"status": "rejected", "reason": reason} if reason else {"status": "proved"}
+    return {**status, "certificates": [file.to_json() for file in files]}
+
+
+def write_any_letter() -> None:
+    """Let the output streams carry mathematics whatever the locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(printable(message))
+
+
+def main(arguments: Sequence[str]) -> int:
+    write_any_letter()
+    parser = _Parser(prog="verify", description="Check rigorflow certificates and print what they prove.")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a certificate, or a folder of them")
+    parser.add_argument("--expect", action="append", default=[], metavar="NAME", help="fail unless NAME is earned")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    try:
+        options = parser.parse_intermixed_args(arguments)
+        files = [check_file(path) for path in certificate_files(options.paths)]
+    except InputError as error:
+        if "--json" in arguments:
+            print(json.dumps({"status": "error", "reason": str(error), "certificates": []}))
+        else:
+            print(f"error: {error}", file=sys.stderr)
+        return EXIT_CODES["error"]
+    reason = failure(files, options.expect)
+    if options.json:
+        print(json.dumps(summary(files, reason)))
+    else:
+        print(*files, *([f"FAILED: {reason}"] if reason else []), sep="\n\n")
+    return EXIT_CODES["rejected" if reason else "proved"]

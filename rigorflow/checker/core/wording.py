@@ -1,0 +1,140 @@
+"""Formulas in words. Mathematics stands between dollar signs, which no name can hold."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from .atoms import Atom
+from .context import Box, Context, Definition, Region
+from .poly import Poly
+from .syntax import write_number, write_poly
+
+STATE = "𝐱"
+LOSS = f"L({STATE})"
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+RELATIONS = {"=": "=", "!=": "≠", ">=": "≥", ">": ">"}
+MIRRORED = {"=": "=", "!=": "≠", ">=": "≤", ">": "<"}
+
+
+def plain(words: str) -> str:
+    return words.replace("$", "")
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = [*items] or ["none"]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(SUPERSCRIPTS)
+
+
+def decimal(value: Fraction, places: int, upward: bool) -> str:
+    """The value with so many decimal places, rounded in the given direction."""
+    scaled = value * 10**places
+    whole: int = -(-scaled.numerator // scaled.denominator) if upward else scaled.numerator // scaled.denominator
+    digits = str(Decimal(abs(whole))).rjust(places + 1, "0")
+    point = len(digits) - places
+    return "-" * (whole < 0) + f"{digits[:point]}.{digits[point:]}".rstrip("0").rstrip(".")
+
+
+def exact(value: Fraction) -> str:
+    """A number without rounding: as a decimal if it is one, else as a fraction."""
+    places = value.denominator.bit_length()
+    return decimal(value, places, upward=False) if 10**places % value.denominator == 0 else write_number(value)
+
+
+def box_words(box: Box) -> str:
+    return " × ".join(f"$[{exact(low)}, {exact(high)}]$" for low, high in box).replace("-", "−")
+
+
+class Wording:
+    """Words the polynomials, atoms and sets of one context."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._display = context.system.model.display if context.system.model else {}
+
+    def symbol(self, name: str) -> str:
+        return self._display.get(name, name)
+
+    def poly(self, poly: Poly) -> str:
+        shown = Poly({tuple(sorted((self.symbol(s), k) for s, k in m)): v for m, v in poly.terms.items()})
+        text = re.sub(r"\^([0-9]+)", lambda power: superscript(int(power[1])), write_poly(shown))
+        return text.replace("*", "·").replace("-", "−")
+
+    def factor(self, poly: Poly) -> str:
+        """A polynomial, in brackets unless it is one symbol or one natural number."""
+        text = self.poly(poly)
+        return f"({text})" if re.search("[ ·/−]", text) else text
+
+    def atom(self, atom: Atom) -> str:
+        """An atom with the loss or the variables on the left, and the constants on the right."""
+        poly = self._with_loss_named(atom.poly)
+        moving = {LOSS, *self.context.system.variables, *self.context.system.unknowns, *self.context.unknowns}
+        moving = {LOSS} if LOSS in poly.symbols() else moving & poly.symbols() or poly.symbols()
+        left = Poly({m: value for m, value in poly.terms.items() if any(name in moving for name, _ in m)})
+        right, relation = left - poly, RELATIONS[atom.relation]
+        if left and all(value < 0 for value in left.terms.values()):
+            left, right, relation = -left, -right, MIRRORED[atom.relation]
+        if len(left.terms) == 1:
+            (scale,) = left.terms.values()
+            left, right = left / scale, right / scale
+        elif not right:
+            right = Poly({m: -value for m, value in left.terms.items() if value < 0})
+            left += right
+        return f"${self.poly(left)} {relation} {self.poly(right)}$"
+
+    def _with_loss_named(self, poly: Poly) -> Poly:
+        """The same polynomial with a multiple of the loss in place of its terms, if they are all there."""
+        loss = self.context.system.loss
+        if len(loss.terms) < 2:
+            return poly
+        monomial, value = loss.ordered_terms()[0]
+        multiple = poly.terms.get(monomial, 0) / value
+        rest = poly - loss * multiple
+        return rest + Poly.symbol(LOSS) * multiple if len(rest.terms) + 1 < len(poly.terms) else poly
+
+    def atoms(self, atoms: Iterable[Atom], conjunction: str = "and") -> str:
+        return listed(map(self.atom, atoms), conjunction)
+
+    def space(self, on_leaf: bool) -> str:
+        return "the leaf" if on_leaf else "the whole space"
+
+    def sets(self, regions: Sequence[Region], conjunction: str = "and") -> str:
+        return listed((f"${region.label}$" for region in regions), conjunction)
+
+    def definition(self, definition: Definition) -> str:
+        value = self.poly(definition.numerator)
+        if definition.denominator.number() != 1:
+            value = f"{self.factor(definition.numerator)}/{self.factor(definition.denominator)}"
+        return f"Let ${definition.symbol} = {f'√({value})' if definition.root else value}$."
+
+    def region(self, region: Region) -> str:
+        text = "critical points" if region.critical else "points"
+        text += " of the leaf" if region.on_leaf else ""
+        text += f" in {box_words(region.box)}" if region.box is not None else ""
+        text += f" with {self.atoms(region.conditions)}" if region.conditions else ""
+        return f"Let ${region.label}$ be the set of {text}."
+
+    def setting(self) -> list[str]:
+        """The sentences that the statements of the section rest on, with every quantifier."""
+        context, system = self.context, self.context.system
+        lines = [f"The system is {system.model.title}."] if system.model else []
+        if system.in_coordinates:
+            lines.append(f"The state is ${STATE} = ({', '.join(system.variables)})$.")
+        # A model's title already says what its loss is.
+        if system.model is None or len(system.loss.terms) <= 20:
+            lines.append(f"The loss is ${LOSS} = {self.poly(system.loss)}$.")
+        lines.append(f"Orbits solve $d{STATE}/dt = −∇{LOSS}$, and the Hessian is $+∂²L$.")
+        if context.parameters:
+            names = listed(f"${self.symbol(name)}$" for name in context.parameters)
+            domain = f" with {self.atoms(context.domain)}" if context.domain else ""
+            lines.append(f"Each statement holds for all values of {names}{domain}.")
+        levels = [f"${self.poly(system.invariants[name])} = {self.poly(v)}$" for name, v in context.leaf.items()]
+        if levels:
+            lines.append(f"The leaf is the set of points with {listed(levels)}.")
+        lines += map(self.definition, context.definitions.values())
+        lines += map(self.region, context.regions.values())
+        return lines

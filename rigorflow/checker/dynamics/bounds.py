@@ -1,0 +1,127 @@
+"""Invariants, bounds on orbits, convergence and its rate."""
+
+from dataclasses import dataclass
+
+from ..core.atoms import eq, ge, gt, le
+from ..core.limits import demand
+from ..core.poly import Poly
+from ..core.reader import as_identifier, as_integer
+from ..core.step import Fact, Step, rule
+from ..core.syntax import read_poly
+from ..core.wording import STATE, Wording, listed, superscript
+from . import theorems
+
+START_LOSS = f"L({STATE}(0))"
+
+
+@dataclass(frozen=True)
+class Invariant(Fact):
+    function: Poly
+
+    def words(self, say: Wording) -> str:
+        return f"${say.poly(self.function)}$ is constant on every orbit."
+
+
+@dataclass(frozen=True)
+class Flow(Fact):
+    variable: str
+    velocity: Poly
+
+    def words(self, say: Wording) -> str:
+        return f"Along every orbit, the derivative of ${self.variable}$ is ${say.poly(self.velocity)}$."
+
+
+@dataclass(frozen=True)
+class Bounded(Fact):
+    """|x(t)|^(2·power) ≤ offset + slope·L(x(0)), where an invariant's name in `offset` is its value on the orbit."""
+
+    power: int
+    offset: Poly
+    slope: Poly
+
+    def words(self, say: Wording) -> str:
+        bound = say.poly(self.offset + self.slope * Poly.symbol(START_LOSS))
+        invariants = say.context.system.invariants
+        values = [f"${say.symbol(s)} = {say.poly(invariants[s])}$" for s in invariants if s in self.offset.symbols()]
+        where = f", where {listed(values)} at the start" if values else ""
+        size = f"|{STATE}(t)|{superscript(2 * self.power)}"
+        return f"Every orbit exists for all $t ≥ 0$ and obeys ${size} ≤ {bound}${where}."
+
+
+@dataclass(frozen=True)
+class Converges(Fact):
+    def words(self, say: Wording) -> str:
+        return "Every orbit converges to one critical point."
+
+
+@dataclass(frozen=True)
+class Rate(Fact):
+    on_leaf: bool
+    ceiling: Poly | None
+    floor: Poly
+    speed: Poly
+
+    def words(self, say: Wording) -> str:
+        start = "" if self.ceiling is None else f" with ${START_LOSS} ≤ {say.poly(self.ceiling)}$"
+        now, before = (say.poly(Poly.symbol(loss) - self.floor) for loss in (f"L({STATE}(t))", START_LOSS))
+        return (
+            f"Every orbit in {say.space(self.on_leaf)}{start} obeys "
+            f"${now} ≤ ({before})·exp(−{say.factor(self.speed)}·t)$ for all $t ≥ 0$."
+        )
+
+
+@rule("invariant")
+def invariant(step: Step) -> Invariant:
+    """If ∇I·∇L = 0, then I is constant on orbits."""
+    function = step.witness.take("function", step.function)
+    step.require([], eq(step.system.rate_of_change(function)))
+    return Invariant(function)
+
+
+@rule("flow")
+def flow(step: Step) -> Flow:
+    """The velocity of a variable is minus the partial derivative of L."""
+    variable = step.witness.take("variable", as_identifier)
+    velocity = step.witness.take("velocity", step.function)
+    demand(step.system.in_coordinates and variable in step.system.variables, "expected a coordinate")
+    step.require([], eq(velocity, -step.system.loss.derivative(variable)))
+    return Flow(variable, velocity)
+
+
+@rule("bounded", theorems.BOUNDED)
+def bounded(step: Step) -> Bounded:
+    """If k ≥ 1, c ≥ 0 and |x|²ᵏ ≤ Φ(I) + cL everywhere, each orbit exists for all t ≥ 0 and keeps its first bound."""
+    system, context = step.system, step.context
+    power = step.witness.take("power", as_integer)
+    offset = step.witness.take("offset", lambda text: read_poly(text, {*context.constant_symbols, *system.invariants}))
+    slope = step.witness.take("slope", step.constant)
+    demand(power >= 1, "the power must be at least 1")
+    # An invariant's name may also be the parameter of the leaf; here it must mean the orbit's own value only.
+    others = [Poly.symbol(name) for name in offset.symbols() if name not in system.invariants]
+    for constant in (slope, system.loss, *system.invariants.values(), *others):
+        demand(context.depends_on(constant).isdisjoint(system.invariants), "the bound's constants depend on the leaf")
+    size = system.inner(system.position, system.position) ** power
+    step.require([], ge(slope))
+    step.require([], le(size, offset.substitute(system.invariants) + slope * system.loss))
+    return Bounded(power, offset, slope)
+
+
+@rule("converges", theorems.LOJASIEWICZ)
+def converges(step: Step) -> Converges:
+    """A bounded orbit of a polynomial gradient flow converges to one critical point."""
+    step.premise(Bounded)
+    return Converges()
+
+
+@rule("rate", theorems.GRONWALL)
+def rate(step: Step) -> Rate:
+    """If orbits are bounded, k > 0 and |∇L|² ≥ k(L − c) where L ≤ ℓ, then L − c falls as exp(−kt) from L ≤ ℓ."""
+    system, on_leaf = step.system, step.on_leaf()
+    ceiling = step.witness.optional("ceiling", step.constant)
+    floor, speed = step.witness.take("floor", step.constant), step.witness.take("speed", step.constant)
+    step.premise(Bounded)
+    step.require([], gt(speed))
+    below = [] if ceiling is None else [le(system.loss, ceiling)]
+    descent = -system.rate_of_change(system.loss)
+    step.require([*step.context.space(on_leaf), *below], ge(descent, speed * (system.loss - floor)))
+    return Rate(on_leaf, ceiling, floor, speed)

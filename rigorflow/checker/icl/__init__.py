@@ -1,0 +1,1 @@
+"""The layer that derives the losses of in-context learning from the model's definition."""

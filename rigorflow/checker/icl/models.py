@@ -1,0 +1,92 @@
+"""The three systems of the model, built from a certificate's description of one."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..core import layers
+from ..core.atoms import Atom, gt, le
+from ..core.limits import demand
+from ..core.poly import Poly, pay_for_number, size_in_bits
+from ..core.reader import Fields, as_identifier, as_integer, as_list, as_number, as_text
+from ..core.syntax import write_poly
+from ..core.system import Model, System
+from .definition import Matrix, attention_loss, dot
+
+LARGEST_DIMENSION = {"icl-1d": 1, "icl-simplified": 20, "icl-full": 8}
+ISSERLIS = "Isserlis' theorem on Gaussian moments"
+DISPLAY = {"kappa": "κ"}
+
+
+def is_positive_definite(matrix: Sequence[Sequence[Fraction]]) -> bool:
+    """For a symmetric matrix: whether every pivot of Gaussian elimination is positive."""
+    rows = [list(row) for row in matrix]
+    while rows and rows[0][0] > 0:
+        top = rows[0]
+        pay_for_number(len(rows) * max(size_in_bits(entry) for row in rows for entry in row))
+        rows = [[a - row[0] * b / top[0] for a, b in zip(row[1:], top[1:], strict=True)] for row in rows[1:]]
+    return not rows
+
+
+def _read_covariance(value: object, largest: int) -> tuple[Matrix, list[Atom]]:
+    """Rows of numbers, or a list of parameters for a diagonal; with what the domain must say of them."""
+    rows = as_list(value)
+    demand(1 <= len(rows) <= largest, f"the dimension must be from 1 to {largest}")
+    if isinstance(rows[0], str):
+        diagonal = [Poly.symbol(as_identifier(name)) for name in rows]
+        matrix = [[entry * int(i == j) for j in range(len(rows))] for i, entry in enumerate(diagonal)]
+        return matrix, [gt(entry) for entry in diagonal]
+    numbers = [[as_number(entry) for entry in as_list(row)] for row in rows]
+    demand(all(len(row) == len(rows) for row in numbers), "the covariance is not square")
+    demand(numbers == [list(column) for column in zip(*numbers, strict=True)], "the covariance is not symmetric")
+    demand(is_positive_definite(numbers), "the covariance is not positive definite")
+    return [[Poly.of(entry) for entry in row] for row in numbers], []
+
+
+def _matrix_words(matrix: Matrix) -> str:
+    entries = [[write_poly(entry).replace("-", "−") for entry in row] for row in matrix]
+    if not any(entry for i, row in enumerate(matrix) for entry in row[:i]):
+        diagonal = ", ".join(row[i] for i, row in enumerate(entries))
+        return f"diag({diagonal})" if len(matrix) > 1 else diagonal
+    return f"({'; '.join(', '.join(row) for row in entries)})"
+
+
+def _in_coordinates(name: str, covariance: Matrix, n: Poly, model: Model) -> System:
+    size = len(covariance)
+    indices = [str(i + 1) for i in range(size)] if size > 1 else [""]
+    separator = "_" if size > 9 else ""
+    rows = [[f"U{i}{separator}{j}" for j in indices] for i in indices]
+    small, capital = [f"z{i}" for i in indices], [f"Z{i}" for i in indices]
+    variables = (*(entry for row in rows for entry in row), *(small + capital if name != "icl-simplified" else ()), "v")
+
+    def weights(names: list[str]) -> list[Poly]:
+        return [Poly.symbol(weight) if weight in variables else Poly.of(0) for weight in names]
+
+    left, right = weights([*small, "v"]), [weights(row) for row in (*rows, capital)]
+    invariant = dot(left, left) - Poly.sum(dot(row, row) for row in right)
+    return System(variables, attention_loss(left, right, covariance, n), {"kappa": invariant}, model)
+
+
+def derive(description: object, used: set[str]) -> System:
+    fields = Fields(description)
+    name = fields.take("name", as_text)
+    demand(name in LARGEST_DIMENSION, "the model is unknown")
+    length = fields.optional("N", as_integer)
+    demand(length is None or length >= 1, "N must be a positive integer")
+    given = fields.optional("cov", lambda value: _read_covariance(value, LARGEST_DIMENSION[name]))
+    fields.finish()
+    if given is None:
+        demand(name == "icl-simplified" and length is None, "only icl-simplified, for every N, may leave out 'cov'")
+        every_dimension: System = layers.load("vectors.simplified", used).system()
+        return every_dimension
+
+    covariance, domain = given
+    demand(name != "icl-1d" or covariance == [[Poly.of(1)]], "icl-1d has the covariance 1")
+    demand(gt(Poly.symbol("n")) not in domain, "the parameter n is reserved for 1/N")
+    if length is None:
+        n, lengths = Poly.symbol("n"), "any context length $N = 1/n$"
+        domain += [gt(n), le(n, 1)]
+    else:
+        n, lengths = Poly.of(Fraction(1, length)), f"$N = {length}$"
+    title = f"{name}, with $d = {len(covariance)}$, $Λ = {_matrix_words(covariance)}$ and {lengths}"
+    model = Model(name, title, tuple(domain), (), tuple(n.symbols()), DISPLAY, (ISSERLIS,))
+    return _in_coordinates(name, covariance, n, model)

@@ -1,0 +1,1 @@
+"""Builds systems: the three models of in-context learning, loss files and sympy expressions."""

@@ -1,0 +1,73 @@
+"""The built-in systems, from a user's settings. The checker derives their losses."""
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from ..checker.core.limits import Refusal
+from ..checker.core.poly import Poly
+from ..checker.core.reader import IDENTIFIER
+from ..checker.core.syntax import write_number
+from ..checker.icl.models import LARGEST_DIMENSION, derive
+from ..errors import InputError
+from .numbers import exact_number, exact_numbers, shown
+from .problem import Problem
+
+BUILT_IN = tuple(LARGEST_DIMENSION)
+SYMBOLIC = "symbolic"
+DEFAULT_COVARIANCE = "1,2"
+LARGEST_LENGTH = 10**17
+
+
+def is_symbolic(value: object) -> bool:
+    return isinstance(value, str) and value.strip() == SYMBOLIC
+
+
+def _context_length(value: object) -> int:
+    length = exact_number(value, "N")
+    if length.denominator != 1 or not 1 <= length <= LARGEST_LENGTH:
+        raise InputError(f"N must be a positive integer up to 10^17, or '{SYMBOLIC}', not {shown(value)}")
+    return int(length)
+
+
+def _covariance(value: object) -> list[str] | list[list[str]]:
+    """Rows of numbers, or the names of a symbolic diagonal."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, str):
+        names = [name.strip() for name in value.split(",")]
+        if all(re.fullmatch(IDENTIFIER, name) for name in names):
+            return names
+        value = [row.split(",") for row in value.split(";")] if ";" in value else names
+    members = list(value) if isinstance(value, Iterable) else [value]
+    if members and all(isinstance(row, Iterable) and not isinstance(row, str) for row in members):
+        return [[write_number(entry) for entry in exact_numbers(row, "cov")] for row in members]
+    diagonal = exact_numbers(members, "cov")
+    return [[write_number(entry * (i == j)) for j in range(len(diagonal))] for i, entry in enumerate(diagonal)]
+
+
+def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
+    """`N`, `kappa` and, for icl-simplified in every dimension, `cov` may be "symbolic"."""
+    settings = {"kappa" if key == "κ" else key: value for key, value in settings.items()}
+    for key in settings:
+        if key not in ("N", "cov", "kappa"):
+            raise InputError(f"{name} has no setting {shown(key)}; it has N, cov and kappa")
+    description: dict[str, object] = {"name": name}
+    if not is_symbolic(settings.get("N")):
+        description["N"] = _context_length(settings.get("N", 1))
+    if not is_symbolic(settings.get("cov")):
+        description["cov"] = _covariance(settings.get("cov", "1" if name == "icl-1d" else DEFAULT_COVARIANCE))
+    try:
+        system = derive(description, set())
+    except Refusal as refusal:
+        raise InputError(str(refusal)) from None
+
+    domain = system.model.domain if system.model else ()
+    parameters = {symbol: Fraction(1) for atom in domain for symbol in sorted(atom.poly.symbols())}
+    if clash := sorted(parameters.keys() & {*system.variables, "kappa", "κ"}):
+        raise InputError(f"cov may not use the name {shown(clash[0])}, which the system already uses")
+    leaf = {}
+    if is_symbolic(settings.get("kappa")):
+        parameters["kappa"], leaf["kappa"] = Fraction(1), Poly.symbol("kappa")
+    elif "kappa" in settings:
+        leaf["kappa"] = Poly.of(exact_number(settings["kappa"], "kappa"))
+    return Problem(system, description, parameters, domain, leaf=leaf)

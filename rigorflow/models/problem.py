@@ -1,0 +1,39 @@
+"""A system with its parameters and its leaf: everything that heads a section of a certificate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ..checker.core.atoms import Atom
+from ..checker.core.poly import Poly
+from ..checker.core.syntax import write_atom, write_number, write_poly
+from ..checker.core.system import System
+
+
+@dataclass(frozen=True)
+class Problem:
+    system: System
+    model: Mapping[str, object] | None = None  # the description from which the checker derives a built-in system
+    parameters: Mapping[str, Fraction] = field(default_factory=dict)  # each with a value that lies in the domain
+    domain: tuple[Atom, ...] = ()
+    reciprocals: Mapping[str, Poly] = field(default_factory=dict)  # symbols that stand for 1/p
+    leaf: Mapping[str, Poly] = field(default_factory=dict)  # the value of each invariant that is fixed
+
+    def heading(self) -> dict[str, object]:
+        def written(polys: Mapping[str, Poly]) -> dict[str, str]:
+            return {name: write_poly(poly) for name, poly in polys.items()}
+
+        system = {
+            "model": self.model,
+            "variables": list(self.system.variables),
+            "loss": write_poly(self.system.loss),
+            "invariants": written(self.system.invariants),
+        }
+        heading = {
+            "system": {key: value for key, value in system.items() if value},
+            "parameters": {name: write_number(value) for name, value in self.parameters.items()},
+            "domain": [write_atom(atom) for atom in self.domain],
+            "reciprocals": written(self.reciprocals),
+            "leaf": written(self.leaf),
+        }
+        return {key: value for key, value in heading.items() if value}

@@ -1,0 +1,1 @@
+"""Finds witnesses. Nothing here is trusted: every result passes through the checker."""
