@@ -1,19 +1,72 @@
 """From what a user names as SYSTEM to a problem."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
+from ..checker.core.verify import printable
 from ..errors import InputError
+from .from_sympy import is_sympy, symbol_names
 from .icl import BUILT_IN, icl_problem
-from .numbers import shown
+from .loss_file import read_loss_file
+from .names import normal_name, suggestion
 from .problem import Problem
+from .user_loss import UserLoss
 
-Settings = Mapping[str, object]
+# A key is a name, or a sympy symbol.
+Settings = Mapping[Any, object]
+
+
+def read_settings(settings: Settings | None) -> dict[str, object]:
+    if settings is not None and not isinstance(settings, Mapping):
+        raise InputError("'set' must map names to values, as in set={'N': 2}")
+    named = {normal_name(name): value for name, value in (settings or {}).items()}
+    if len(named) < len(settings or {}):
+        raise InputError("a name is set twice")
+    return named
+
+
+def is_built_in(system: object) -> bool:
+    return isinstance(system, str) and system in BUILT_IN
+
+
+def _describe_expression(expression: object, settings: Mapping[str, object]) -> dict[str, object]:
+    """A symbol that is set is a parameter, and the others are the variables."""
+    leading, others = symbol_names(expression)
+    variables = [name for name in leading if name not in settings]
+    if not variables:
+        raise InputError("the loss has no variable")
+    symbols = [name for name in (*leading, *others) if name not in variables]
+    return {"variables": variables, "loss": expression, "symbols": dict.fromkeys(symbols, "real")}
+
+
+@contextmanager
+def user_loss(source: object, settings: Mapping[str, object]) -> Iterator[UserLoss]:
+    """A loss file, a mapping with a loss file's keys, or a sympy expression. An error in the block names the file."""
+    if isinstance(source, Mapping):
+        yield UserLoss(source)
+    elif is_sympy(source):
+        yield UserLoss(_describe_expression(source, settings))
+    elif not isinstance(source, str | os.PathLike):
+        raise InputError(f"a loss is a file's path, a sympy expression or a mapping, not a {type(source).__name__}")
+    elif not os.path.exists(source):
+        ending = suggestion(str(source), BUILT_IN) or f"; the built-in systems are {', '.join(BUILT_IN)}"
+        raise InputError(f"there is no loss file '{printable(str(source))}'{ending}")
+    else:
+        try:
+            yield UserLoss(read_loss_file(Path(source)))
+        except InputError as error:
+            raise InputError(f"{printable(str(source))}: {error}") from None
 
 
 def load_problem(system: object, settings: Settings | None = None) -> Problem:
-    if isinstance(system, str) and system in BUILT_IN:
-        return icl_problem(system, settings or {})
-    raise InputError(f"{shown(system)} is not one of {', '.join(BUILT_IN)}")
+    named = read_settings(settings)
+    if is_built_in(system):
+        return icl_problem(str(system), named)
+    with user_loss(system, named) as loss:
+        return loss.problem(named)
 
 
 def load_numeric_problem(system: object, settings: Settings | None = None) -> Problem:

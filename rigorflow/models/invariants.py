@@ -1,0 +1,90 @@
+"""Finding the linear and quadratic invariants of a loss, by linear algebra."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, count
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from ..checker.core.poly import Poly
+from ..checker.core.system import System
+from .factors import to_flint
+from .problem import Problem
+from .symbols import cleared
+
+# With more variables than this, products of different variables are not tried.
+MIXED_VARIABLES = 40
+Product = tuple[int, ...]  # the indices of one or two variables
+
+
+def _echelon(rows: Sequence[Sequence[object]]) -> dict[int, list[Any]]:
+    """The rows of the reduced echelon form, each under the column of its pivot."""
+    reduced, rank = fmpq_mat(rows).rref()
+    return {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
+
+
+def _conserved(system: System, candidates: Sequence[Product]) -> list[Poly]:
+    """A basis of the combinations of the candidates that are constant on orbits.
+
+    ∇I·∇L = 0 is imposed at random points, and then checked exactly, so the answer does not depend on the points.
+    """
+    names = [*system.variables, *sorted(system.loss.symbols() - {*system.variables})]
+    loss = to_flint(system.loss, names)
+    gradient = [loss.derivative(index) for index in range(len(system.variables))]
+    chance = random.Random(0)
+    rows = []
+    while True:
+        for _ in range(len(candidates) + 4):
+            x = [fmpq(chance.randint(-999, 999)) for _ in names]
+            g = [part(*x) for part in gradient]
+            rows.append([g[c[0]] if len(c) == 1 else g[c[0]] * x[c[1]] + g[c[1]] * x[c[0]] for c in candidates])
+        pivots, basis = _echelon(rows), []
+        for free in (column for column in range(len(candidates)) if column not in pivots):
+            weights = {free: fmpq(1)} | {pivot: -row[free] for pivot, row in pivots.items() if row[free]}
+            function = Poly.sum(
+                Poly.product(Poly.symbol(names[i]) for i in candidates[column]) * Fraction(int(w.p), int(w.q))
+                for column, w in weights.items()
+            )
+            basis.append((function if weights[min(weights)] > 0 else -function).primitive())
+        exact = (to_flint(function, names) for function in basis)
+        if all(sum(f.derivative(i) * part for i, part in enumerate(gradient)) == 0 for f in exact):
+            return basis
+
+
+def _new(known: Sequence[Poly], candidates: Sequence[Poly]) -> list[Poly]:
+    """The candidates that are not a constant plus a linear combination of the known and the earlier ones."""
+    if not candidates:
+        return []
+    columns = [*known, *candidates]
+    monomials = {monomial for poly in columns for monomial in poly.terms if monomial}
+    rows = [[fmpq(*poly.terms.get(monomial, 0).as_integer_ratio()) for poly in columns] for monomial in monomials]
+    return [columns[pivot] for pivot in _echelon(rows) if pivot >= len(known)]
+
+
+def find_invariants(problem: Problem) -> dict[str, Poly]:
+    """The invariants of degree 1 and 2 that the system does not yet name, as I1, I2, …, the same on every run."""
+    system = problem.system
+    if not system.in_coordinates:
+        return {}
+    cleared_system = System(system.variables, cleared(system.loss, problem.reciprocals)[0], {})
+    indices = range(len(system.variables))
+    candidates: list[Product] = [*((i,) for i in indices), *((i, i) for i in indices)]
+    if len(indices) <= MIXED_VARIABLES:
+        candidates += combinations(indices, 2)
+    basis = _conserved(cleared_system, candidates)
+    linear = [function for function in basis if function.degree() == 1]
+    products = [a * b for a, b in combinations_with_replacement(linear[:MIXED_VARIABLES], 2)]
+    products += [function * function for function in linear[MIXED_VARIABLES:]]
+    taken = {*system.variables, *system.invariants, *problem.parameters, *problem.reciprocals}
+    names = (name for number in count(1) if (name := f"I{number}") not in taken)
+    return dict(zip(names, _new([*system.invariants.values(), *products], basis), strict=False))
+
+
+def with_invariants(problem: Problem, invariants: dict[str, Poly]) -> Problem:
+    """The problem, with these invariants besides its own. A built-in system keeps those of its definition."""
+    if problem.model is not None:
+        return problem
+    return replace(problem, system=replace(problem.system, invariants={**problem.system.invariants, **invariants}))
