@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from . import limits
 from .atoms import Atom, eq, ge, gt, le
 from .limits import demand, spend
 from .poly import Poly
@@ -13,6 +14,7 @@ from .reader import quoted
 from .system import System
 
 Box = tuple[tuple[Fraction, Fraction], ...]
+LOOKALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo")  # Greek letters that print as Latin ones
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Context:
     cases: tuple[tuple[Atom, ...], ...]
     definitions: dict[str, Definition] = field(default_factory=dict)
     regions: dict[str, Region] = field(default_factory=dict)
+    printed_names: set[str] = field(default_factory=set)
 
     @property
     def constant_symbols(self) -> set[str]:
@@ -107,10 +110,15 @@ class Context:
         roots = [gt(Poly.symbol(name)) for name, definition in self.definitions.items() if definition.root]
         return [*self.domain, *self.system.axioms, *roots]
 
+    def reserve(self, name: str) -> None:
+        """Refuse a name that would print like one in use."""
+        look = name.translate(LOOKALIKES)
+        demand(look not in self.printed_names, f"the symbol {quoted(name)} is already in use")
+        demand(len(self.printed_names) < limits.SYMBOLS, f"past the limit of {limits.SYMBOLS} symbols")
+        self.printed_names.add(look)
+
     def add_definition(self, definition: Definition) -> None:
-        display = self.system.model.display.values() if self.system.model else ()
-        taken = {*self.all_symbols, *self.system.invariants, *display}
-        demand(definition.symbol not in taken, f"the symbol {quoted(definition.symbol)} is already in use")
+        self.reserve(definition.symbol)
         self.definitions[definition.symbol] = definition
 
     def add_region(self, region: Region) -> None:

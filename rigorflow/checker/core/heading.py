@@ -43,9 +43,9 @@ def _check_names(context: Context) -> None:
     names = [*system.variables, *system.constants, *system.unknowns, *context.parameters, *context.unknowns]
     # An invariant shares its name with a parameter only if that parameter is its value on the leaf.
     names += [name for name in system.invariants if context.leaf.get(name) != Poly.symbol(name)]
-    names += system.model.display.values() if system.model else ()
-    demand(len(set(names)) == len(names), "two symbols have the same name")
-    demand(len(names) <= 4 * limits.VARIABLES, f"past the limit of {4 * limits.VARIABLES} symbols")
+    names += (*system.model.display.values(), *system.model.reserved) if system.model else ()
+    for name in names:
+        context.reserve(name)
     demand(set(context.leaf) <= set(system.invariants), "the leaf names something that is not an invariant")
 
 

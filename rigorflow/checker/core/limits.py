@@ -9,6 +9,7 @@ NESTING = 64
 DIGITS = 10_000
 COEFFICIENT_BITS = 100_000
 VARIABLES = 512
+SYMBOLS = 2048
 DEGREE = 256
 TERMS = 200_000
 # A unit of work is about a microsecond. A file earns work by its size, so a short one ends soon.

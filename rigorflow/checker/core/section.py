@@ -84,8 +84,10 @@ def check_section(value: object, used: set[str], mapper: Mapper = map) -> Sectio
     steps: list[Derived] = []
     for step in fields.take("steps", as_list):
         steps.append(_check_step(step, context, steps, used, mapper))
-    claims = fields.each("claims", lambda index: steps[as_index(index, len(steps))])
+    claimed = fields.each("claims", lambda index: as_index(index, len(steps)))
     fields.finish()
+    demand(len(set(claimed)) == len(claimed), "a step is claimed twice")
+    claims = tuple(steps[index] for index in claimed)
     demand(bool(claims), "the section claims nothing")
     demand(not any(isinstance(claim.fact, Notation) for claim in claims), "notation is not a claim")
     return Section(context, tuple(steps), claims)

@@ -41,6 +41,7 @@ class Model:
     reciprocal_counts: tuple[str, ...] = ()  # parameters that are 1 over a positive integer
     display: Mapping[str, str] = field(default_factory=dict)
     theorems: tuple[str, ...] = ()
+    reserved: tuple[str, ...] = ()  # letters to which the title gives a meaning
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import count
 
 from .atoms import Atom
 from .context import Box, Context, Definition, Region
@@ -55,6 +56,9 @@ class Wording:
     def __init__(self, context: Context) -> None:
         self.context = context
         self._display = context.system.model.display if context.system.model else {}
+        # Time is t, unless a symbol that a statement about time may hold already has that name.
+        taken = {*context.function_symbols, *context.system.invariants}
+        self.time = next(name for name in (f"t{number or ''}" for number in count()) if name not in taken)
 
     def symbol(self, name: str) -> str:
         return self._display.get(name, name)
@@ -127,7 +131,7 @@ class Wording:
         # A model's title already says what its loss is.
         if system.model is None or len(system.loss.terms) <= 20:
             lines.append(f"The loss is ${LOSS} = {self.poly(system.loss)}$.")
-        lines.append(f"Orbits solve $d{STATE}/dt = −∇{LOSS}$, and the Hessian is $+∂²L$.")
+        lines.append(f"Orbits solve $d{STATE}/d{self.time} = −∇{LOSS}$, and the Hessian is $+∂²L$.")
         if context.parameters:
             names = listed(f"${self.symbol(name)}$" for name in context.parameters)
             domain = f" with {self.atoms(context.domain)}" if context.domain else ""

@@ -44,8 +44,8 @@ class Bounded(Fact):
         invariants = say.context.system.invariants
         values = [f"${say.symbol(s)} = {say.poly(invariants[s])}$" for s in invariants if s in self.offset.symbols()]
         where = f", where {listed(values)} at the start" if values else ""
-        size = f"|{STATE}(t)|{superscript(2 * self.power)}"
-        return f"Every orbit exists for all $t ≥ 0$ and obeys ${size} ≤ {bound}${where}."
+        size = f"|{STATE}({say.time})|{superscript(2 * self.power)}"
+        return f"Every orbit exists for all ${say.time} ≥ 0$ and obeys ${size} ≤ {bound}${where}."
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ class Rate(Fact):
 
     def words(self, say: Wording) -> str:
         start = "" if self.ceiling is None else f" with ${START_LOSS} ≤ {say.poly(self.ceiling)}$"
-        now, before = (say.poly(Poly.symbol(loss) - self.floor) for loss in (f"L({STATE}(t))", START_LOSS))
+        now, before = (say.poly(Poly.symbol(loss) - self.floor) for loss in (f"L({STATE}({say.time}))", START_LOSS))
         return (
             f"Every orbit in {say.space(self.on_leaf)}{start} obeys "
-            f"${now} ≤ ({before})·exp(−{say.factor(self.speed)}·t)$ for all $t ≥ 0$."
+            f"${now} ≤ ({before})·exp(−{say.factor(self.speed)}·{say.time})$ for all ${say.time} ≥ 0$."
         )
 
 

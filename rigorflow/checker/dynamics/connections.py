@@ -9,7 +9,7 @@ from ..core.poly import Poly
 from ..core.reader import Fields, as_list, as_number
 from ..core.step import Fact, Step, rule
 from ..core.system import unit
-from ..core.wording import Wording
+from ..core.wording import LOSS, Wording
 from . import theorems
 from .bounds import Converges
 from .matrices import gram_determinant
@@ -27,7 +27,8 @@ class Crossing(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"Exactly two orbits leave each point of ${self.region.label}$. Both have $L < {say.poly(self.level)}$; "
+            f"Exactly two orbits leave each point of ${self.region.label}$. "
+            f"Both have ${LOSS} < {say.poly(self.level)}$; "
             f"one has {say.atom(gt(self.function))} and the other {say.atom(lt(self.function))}."
         )
 

@@ -67,6 +67,7 @@ class AlmostAll(Fact):
 def partition(step: Step) -> Partition:
     """An orbit that converges ends at one critical point of its own leaf. Listed sets may go if they miss the space."""
     on_leaf, regions = step.on_leaf(), step.witness.each("sets", step.region)
+    demand(bool(regions), "expected at least one set")
     step.premise(Converges)
     listed = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
     demand(len(set(regions)) == len(regions) and set(regions) <= set(listed), "the sets must be from the list")

@@ -10,7 +10,7 @@ from ..core.poly import Poly, monomial_degree
 from ..core.reader import Fields
 from ..core.step import Fact, Step, rule
 from ..core.system import components
-from ..core.wording import Wording, box_words
+from ..core.wording import LOSS, Wording, box_words
 from .matrices import gram_determinant, rank
 
 
@@ -93,7 +93,7 @@ class GlobalMinima(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"In {say.space(self.on_leaf)}, $L ≥ {say.poly(self.value)}$, "
+            f"In {say.space(self.on_leaf)}, ${LOSS} ≥ {say.poly(self.value)}$, "
             f"with equality exactly at its points in {say.sets(self.regions)}."
         )
 

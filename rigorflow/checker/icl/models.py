@@ -15,6 +15,7 @@ from .definition import Matrix, attention_loss, dot
 LARGEST_DIMENSION = {"icl-1d": 1, "icl-simplified": 20, "icl-full": 8}
 ISSERLIS = "Isserlis' theorem on Gaussian moments"
 DISPLAY = {"kappa": "κ"}
+RESERVED = ("N", "d", "Λ")
 
 
 def is_positive_definite(matrix: Sequence[Sequence[Fraction]]) -> bool:
@@ -81,12 +82,13 @@ def derive(description: object, used: set[str]) -> System:
 
     covariance, domain = given
     demand(name != "icl-1d" or covariance == [[Poly.of(1)]], "icl-1d has the covariance 1")
-    demand(gt(Poly.symbol("n")) not in domain, "the parameter n is reserved for 1/N")
+    for taken in ("n", "kappa", "κ", *RESERVED):
+        demand(gt(Poly.symbol(taken)) not in domain, f"cov may not use the name '{taken}', which the model reserves")
     if length is None:
         n, lengths = Poly.symbol("n"), "any context length $N = 1/n$"
         domain += [gt(n), le(n, 1)]
     else:
         n, lengths = Poly.of(Fraction(1, length)), f"$N = {length}$"
     title = f"{name}, with $d = {len(covariance)}$, $Λ = {_matrix_words(covariance)}$ and {lengths}"
-    model = Model(name, title, tuple(domain), (), tuple(n.symbols()), DISPLAY, (ISSERLIS,))
+    model = Model(name, title, tuple(domain), (), tuple(n.symbols()), DISPLAY, (ISSERLIS,), RESERVED)
     return _in_coordinates(name, covariance, n, model)
