@@ -1,6 +1,12 @@
 """The named proofs. A wheel holds the scripts here; a checkout keeps them in `proofs/`, at its top."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    # The scripts that others build on, for a type checker, which does not follow `__path__`.
+    from proofs import remark_5_4 as remark_5_4
+    from proofs import remark_5_4_convergence as remark_5_4_convergence
 
 if not Path(__file__).with_name("model.py").exists():
     __path__.append(str(Path(__file__).parents[2] / "proofs"))

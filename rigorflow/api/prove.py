@@ -1,0 +1,90 @@
+"""`prove`: run named proofs and write their certificates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from ..checker.core.verify import Checked, check_file, printable
+from ..errors import InputError
+from ..files import PathLike, check_writable
+from ..models.numbers import shown
+from ..prover.certificate import Certificate
+from .result import Result
+
+# Each has the script `proofs/NAME.py`, with `_` for `-` and `.`.
+PROOFS = {
+    "model": "the losses, flows and invariants of the three systems, and α, β, γ, δ",
+    "remark-5.4-convergence": "d = 1, every N and κ: almost every orbit converges to a global minimum",
+    "remark-5.4": "d = 1, every N and κ: convergence and the whole phase portrait",
+    "remark-4.3-example": "z = Z = 0, Λ = diag(1, 2), N = 1, every κ: convergence and the exceptional set",
+    "remark-4.3": "z = Z = 0, every d, Λ, N and κ: convergence and the whole phase portrait",
+    "review-checks": "the review's own tests, and the corrections that it asks for",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProveResult(Result):
+    certificates: tuple[Checked, ...]
+    kept: tuple[Path, ...]  # the files that already proved the same statements
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return tuple(checked.path for checked in self.certificates)
+
+    def _details(self) -> dict[str, object]:
+        return {"files": [str(path) for path in self.files], "kept": [str(path) for path in self.kept]}
+
+    def __str__(self) -> str:
+        lines = [f"{'Kept' if path in self.kept else 'Wrote'} {printable(str(path))}" for path in self.files]
+        return "\n\n".join([*map(str, self.certificates), "\n".join(lines)])
+
+
+class ProofList(Result):
+    def _details(self) -> dict[str, object]:
+        return {"proofs": list(PROOFS), "files": []}
+
+    def __str__(self) -> str:
+        width = max(map(len, PROOFS))
+        return "\n".join(f"{name:{width}}  {summary}" for name, summary in PROOFS.items())
+
+
+def list_proofs() -> Result:
+    return ProofList()
+
+
+def find_proof(name: str) -> Certificate:
+    script = import_module(f"rigorflow.proofs.{name.replace('-', '_').replace('.', '_')}")
+    certificate: Certificate = script.prove()
+    return certificate
+
+
+def _proves_the_same(old: Checked, new: Certificate) -> bool:
+    verdict = new.verdict
+    return old.verdict is not None and (old.verdict.name, old.verdict.statements) == (verdict.name, verdict.statements)
+
+
+def prove(names: str | Iterable[str] = (), *, out: PathLike = "certificates", force: bool = False) -> ProveResult:
+    """Run named proofs, all by default, and write `out/NAME.json`.
+
+    A file that already proves the same statements is kept unless `force` is set, so that a cited hash stays valid.
+    """
+    wanted = list(dict.fromkeys([names] if isinstance(names, str) else names)) or list(PROOFS)
+    for name in wanted:
+        if name not in PROOFS:
+            raise InputError(f"no proof is named {shown(name)}; the names are {', '.join(PROOFS)}")
+    paths = {name: check_writable(Path(out, f"{name}.json")) for name in wanted}
+    certificates, kept = [], []
+    for name, path in paths.items():
+        certificate = find_proof(name)
+        unchanged = not force and path.is_file()
+        if unchanged and path.stat().st_size == len(certificate.data) and path.read_bytes() == certificate.data:
+            old = Checked(path, certificate.verdict)
+        else:
+            old = check_file(path) if unchanged else Checked(path, None)
+        if _proves_the_same(old, certificate):
+            certificates.append(old)
+            kept.append(path)
+        else:
+            certificates.append(Checked(certificate.save(path), certificate.verdict))
+    return ProveResult(certificates=tuple(certificates), kept=tuple(kept))

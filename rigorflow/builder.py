@@ -1,0 +1,190 @@
+"""Writing a proof script. The script states the mathematics; the builder finds the routine witnesses.
+
+proof = Proof("loss.toml")
+x, y = proof.variables
+proof.claim(proof.apply("invariant", function=x**2 - y**2))
+certify(proof).save("invariant.json")
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+
+from .checker.core import layers
+from .checker.core.atoms import Atom, Value, eq, ge, gt, le, lt, ne
+from .checker.core.context import Region
+from .checker.core.poly import Poly
+from .checker.core.reader import IDENTIFIER
+from .checker.core.step import Clause, Fact
+from .checker.core.system import unit
+from .errors import InputError, Undecided
+from .models.load import Settings, load_problem
+from .models.numbers import exact_number, shown
+from .models.problem import Problem
+from .prover.algebra.justify import Hint
+from .prover.certificate import Certificate, certify_sections
+from .prover.derivation import Derivation
+
+__all__ = ["Certificate", "Proof", "Undecided", "certify", "eq", "ge", "gt", "le", "lt", "ne", "split"]
+
+_EXACT_LAYERS = ("core", "dynamics", "vectors")
+
+
+def _exact(value: object) -> object:
+    """In a script's witness an int is a number, which a certificate writes as text."""
+    if isinstance(value, Mapping):
+        return {key: _exact(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [_exact(member) for member in value]
+    return Fraction(value) if isinstance(value, int) and not isinstance(value, bool) else value
+
+
+def _full_name(rule: str) -> str:
+    for layer in () if "." in rule else _EXACT_LAYERS:
+        if any(known.name == rule for known in layers.load(f"{layer}.rules", set()).RULES):
+            return f"{layer}.{rule}"
+    return rule
+
+
+def split(condition: Atom, then: object, otherwise: object) -> dict[str, object]:
+    """A case split, for the `tree` of a rule. Each branch is a set, None for no point, or another split."""
+    return {"if": condition, "then": then, "else": otherwise}
+
+
+class Proof:
+    """One section of a certificate: facts about one system, for all values of its parameters.
+
+    `system` and `set` are as for any command. `positive` names further parameters, each any number above 0.
+    """
+
+    def __init__(self, system: object, *, set: Settings | None = None, positive: Iterable[str] = ()) -> None:
+        problem = system if isinstance(system, Problem) else load_problem(system, set)
+        extra = dict.fromkeys(positive, Fraction(1))
+        domain = (*problem.domain, *(gt(Poly.symbol(name)) for name in extra))
+        self._derivation = Derivation(replace(problem, parameters={**problem.parameters, **extra}, domain=domain))
+        self._context = self._derivation.context
+
+    @property
+    def variables(self) -> tuple[Poly, ...]:
+        return tuple(map(Poly.symbol, self._context.system.variables))
+
+    @property
+    def loss(self) -> Poly:
+        return self._context.system.loss
+
+    @property
+    def invariants(self) -> dict[str, Poly]:
+        return dict(self._context.system.invariants)
+
+    @property
+    def leaf(self) -> dict[str, Poly]:
+        """The value of each invariant that the leaf fixes."""
+        return dict(self._context.leaf)
+
+    @property
+    def gradient(self) -> tuple[Poly, ...]:
+        """The partial derivatives of the loss, in the order of the variables."""
+        return tuple(self.loss.derivative(name) for name in self._context.system.variables)
+
+    def symbol(self, name: str) -> Poly:
+        """A variable, a parameter or a defined symbol, by its name."""
+        if name not in self._context.all_symbols:
+            raise InputError(f"the proof has no symbol {shown(name)}")
+        return Poly.symbol(name)
+
+    def vector(self, *coordinates: Value) -> Poly:
+        """A position or a direction, for a rule's witness."""
+        basis = self._context.system.basis
+        if len(coordinates) != len(basis):
+            raise InputError(f"a vector has {len(basis)} coordinates, not {len(coordinates)}")
+        return Poly.sum(coordinate * unit(name) for coordinate, name in zip(coordinates, basis, strict=True))
+
+    def unknown(self, name: str) -> Poly:
+        """A symbol over whose every value a lemma ranges."""
+        if name not in self._context.unknowns:
+            if name in self._context.all_symbols or not re.fullmatch(IDENTIFIER, name):
+                raise InputError(f"{shown(name)} is in use, or is not a short identifier")
+            self._context.unknowns += (name,)
+        return Poly.symbol(name)
+
+    def _define(self, name: str, numerator: Value, denominator: Value, root: bool) -> Poly:
+        self.apply("define", symbol=name, numerator=numerator, denominator=denominator, root=root)
+        return Poly.symbol(name)
+
+    def let(self, name: str, value: Value, *, over: Value = 1) -> Poly:
+        """A new symbol for value / over. The denominator is proved not to be 0."""
+        return self._define(name, value, over, root=False)
+
+    def root(self, name: str, value: Value, *, over: Value = 1) -> Poly:
+        """A new symbol for √(value / over), which is proved positive."""
+        return self._define(name, value, over, root=True)
+
+    def set(self, label: str, *conditions: Atom, on_leaf: bool = False) -> Region:
+        """Name the set of points, or of points of the leaf, that meet the conditions."""
+        self.apply("set", label=label, conditions=conditions, **({"on_leaf": True} if on_leaf else {}))
+        return self._context.regions[label]
+
+    def members(self, region: Region) -> tuple[Atom, ...]:
+        """The conditions that describe a set, those of the leaf included."""
+        return self._context.members(region)
+
+    def lemma(
+        self,
+        *conclusions: Atom,
+        given: Iterable[Atom] = (),
+        using: Sequence[Clause] = (),
+        times: Value = 1,
+        because: Iterable[Value] = (),
+        of: Value | None = None,
+    ) -> Clause:
+        """Prove that all of `given` imply one of the conclusions.
+
+        A hint says that `times` · `of` is the sum of the terms in `because`, up to a rest whose sign is plain.
+        `of` is the polynomial that the conclusion compares with 0; each term is a square, a multiple of a given
+        equation, or another product whose sign can be found.
+        """
+        parts, hint = tuple(map(Poly.of, because)), None
+        if parts or Poly.of(times) != Poly.of(1):
+            if len(conclusions) != 1 or (parts and of is None):
+                raise InputError("a hint needs exactly one conclusion, and `because` needs `of`")
+            hint = Hint(conclusions[0].poly if of is None else Poly.of(of), Poly.of(times), parts)
+        return self._derivation.lemma(Clause(tuple(given), conclusions), using, hint)
+
+    def apply(self, rule: str, *, using: Sequence[Clause] = (), **witness: object) -> Fact:
+        """Use a rule of the checker. Its premises are found among the earlier facts, and its algebra is proved."""
+        exact = {key: value if key == "power" else _exact(value) for key, value in witness.items()}
+        if "position" in exact and not exact["position"]:
+            exact["position"] = {}
+        if rule == "curvature" and "unknowns" not in exact:
+            sizes = [len(directions) for directions in exact.values() if isinstance(directions, list)]
+            exact["unknowns"] = [self.unknown(f"ξ{index + 1}") for index in range(max(sizes, default=0))]
+        return self._derivation.apply(_full_name(rule), exact, using)
+
+    @contextmanager
+    def assuming(self, *conditions: Atom, **sample: object) -> Iterator[None]:
+        """Inside the block, prove facts for the parameters that meet the conditions. The sample gives one such value."""
+        derivation = self._derivation
+        values = {**derivation.samples.get(derivation.case, derivation.problem.parameters)}
+        values |= {name: exact_number(value, name) for name, value in sample.items()}
+        case = (*derivation.case, *(atom for atom in conditions if not atom.truth))
+        if not all(atom.substitute(values).truth for atom in (*self._context.domain, *case)):
+            raise InputError("a case needs conditions on the parameters alone, and a sample that meets them")
+        derivation.samples[case] = values
+        with derivation.in_case(case):
+            yield
+
+    def claim(self, *facts: Fact) -> None:
+        """Have the certificate state these facts."""
+        self._derivation.claim(*facts)
+
+
+def certify(*proofs: Proof, name: str | None = None) -> Certificate:
+    """Pass the proofs through the checker. With a name, they must prove all that the checker holds under it."""
+    return certify_sections([proof._derivation.section() for proof in proofs], name)
+
+
+def derivation_of(proof: Proof) -> Derivation:
+    """Private: lets the numeric provers add steps to a script's proof."""
+    return proof._derivation

@@ -1,0 +1,1 @@
+"""Proves clauses about polynomials, as small `refute` steps that unit propagation joins."""

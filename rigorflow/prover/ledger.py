@@ -1,0 +1,152 @@
+"""The list of steps of one section, and its form as JSON."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..checker.core.atoms import Atom
+from ..checker.core.context import Context, Region
+from ..checker.core.heading import read_heading
+from ..checker.core.limits import Refusal
+from ..checker.core.poly import Poly
+from ..checker.core.reader import Fields
+from ..checker.core.rules import Notation
+from ..checker.core.step import Clause, Fact
+from ..checker.core.syntax import write_atom, write_number, write_poly
+from ..checker.core.system import ARROW, components
+from ..errors import InputError
+from ..models.problem import Problem
+
+Case = tuple[Atom, ...]
+ATTEMPTS_PER_CLAUSE = 40_000
+
+
+class OutOfAttempts(Exception):
+    """The search for one clause has gone on long enough."""
+
+
+def written(value: object) -> object:
+    """A witness as JSON. An int stays an integer; a Fraction or a polynomial becomes text, and a set its label."""
+    match value:
+        case Poly() if any(name.startswith(ARROW) for name in value.symbols()):
+            return written(components(value))
+        case Poly():
+            return write_poly(value)
+        case Atom():
+            return write_atom(value)
+        case Fraction():
+            return write_number(value)
+        case Region():
+            return value.label
+        case Mapping():
+            return {str(key): written(member) for key, member in value.items()}
+        case list() | tuple():
+            return [written(member) for member in value]
+    return value
+
+
+@dataclass(frozen=True)
+class Entry:
+    rule: str
+    cited: tuple[int, ...]
+    case: Case
+    witness: object
+    fact: Fact | None  # None for a step that only the final check runs
+
+
+class Ledger:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        try:
+            self.context: Context = read_heading(Fields(problem.heading()), set())
+        except Refusal as refusal:
+            raise InputError(str(refusal)) from None
+        self.entries: list[Entry] = []
+        self.case: Case = ()
+        self.samples: dict[Case, Mapping[str, Fraction]] = {}
+        self.claims: list[int] = []
+        self._by_kind: dict[type[Fact], list[int]] = {}
+        self._by_fact: dict[Fact, list[int]] = {}
+        self._tautologies: dict[Clause, int] = {}
+        self._attempts = 0
+
+    @contextmanager
+    def in_case(self, case: Case) -> Iterator[None]:
+        before, self.case = self.case, case
+        try:
+            yield
+        finally:
+            self.case = before
+
+    def holds_here(self, index: int) -> bool:
+        return set(self.entries[index].case) <= set(self.case)
+
+    def usable(self, kind: type[Fact]) -> list[int]:
+        """The steps with a fact of this kind that may be cited now, the latest first."""
+        return [index for index in reversed(self._by_kind.get(kind, [])) if self.holds_here(index)]
+
+    def index_of(self, fact: Fact) -> int | None:
+        return next((index for index in self._by_fact.get(fact, []) if self.holds_here(index)), None)
+
+    def step_number(self, fact: Fact | int) -> int:
+        index = fact if isinstance(fact, int) else self.index_of(fact)
+        if index is None:
+            raise InputError("that fact was not proved in this proof, or holds only in another case")
+        return index
+
+    def record(self, entry: Entry) -> int:
+        index = len(self.entries)
+        self.entries.append(entry)
+        if entry.fact is not None:
+            self._by_kind.setdefault(type(entry.fact), []).append(index)
+            self._by_fact.setdefault(entry.fact, []).append(index)
+        return index
+
+    def tautology(self, clause: Clause, witness: Mapping[str, object]) -> int:
+        """A `refute` step. Most that a search takes are never needed, so only the final check runs them."""
+        if clause not in self._tautologies:
+            self._tautologies[clause] = self.record(Entry("core.refute", (), (), witness, clause))
+        return self._tautologies[clause]
+
+    def cut(self, clause: Clause, steps: Iterable[int], case: Case) -> int:
+        for index in self._by_fact.get(clause, []):
+            if set(self.entries[index].case) <= set(case):
+                return index
+        witness = {key: atoms for key, atoms in (("given", clause.given), ("then", clause.then)) if atoms}
+        return self.record(Entry("core.cut", tuple(sorted(steps)), case, witness, clause))
+
+    def reset_attempts(self) -> None:
+        self._attempts = 0
+
+    def count_attempt(self) -> None:
+        self._attempts += 1
+        if self._attempts > ATTEMPTS_PER_CLAUSE:
+            raise OutOfAttempts
+
+    def claim(self, *facts: Fact | int) -> None:
+        """Have the certificate state these facts, given as such or by the number of their step."""
+        self.claims += (index for index in map(self.step_number, facts) if index not in self.claims)
+
+    def section(self) -> dict[str, object]:
+        """The section as JSON, without the steps that no claim needs."""
+        kept = {*self.claims, *self._by_kind.get(Notation, [])}
+        for index in reversed(range(len(self.entries))):
+            if index in kept:
+                kept.update(self.entries[index].cited)
+        numbers = {old: new for new, old in enumerate(sorted(kept))}
+        entries = [self.entries[index] for index in numbers]
+        cases = list(dict.fromkeys(entry.case for entry in entries if entry.case))
+        steps = [
+            {"rule": entry.rule}
+            | ({"from": [numbers[index] for index in entry.cited]} if entry.cited else {})
+            | ({"case": cases.index(entry.case)} if entry.case else {})
+            | {"witness": entry.witness if entry.fact is None else written(entry.witness)}
+            for entry in entries
+        ]
+        rest = {
+            "unknowns": list(self.context.unknowns),
+            "cases": [written({"when": case, "sample": self.samples[case]}) for case in cases],
+        }
+        heading = self.problem.heading() | {key: value for key, value in rest.items() if value}
+        return heading | {"steps": steps, "claims": [numbers[index] for index in self.claims]}
