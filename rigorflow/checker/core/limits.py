@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 FILE_BYTES = 64_000_000
+VALUES = 4_000_000
 NESTING = 64
 DIGITS = 10_000
 COEFFICIENT_BITS = 100_000
@@ -43,4 +44,5 @@ def spend(work: int) -> None:
     left = _work_left.get()
     if left is not None:
         left[0] -= work
-        demand(left[0] >= 0, "past the limit on work for an input of this size")
+        if left[0] < 0:
+            raise Refusal("past the limit on work for an input of this size")

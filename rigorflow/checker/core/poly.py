@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import gcd, lcm
 
 from . import limits
-from .limits import demand, spend
+from .limits import Refusal, demand, spend
 
 Monomial = tuple[tuple[str, int], ...]
 
@@ -31,18 +31,30 @@ def size_in_bits(number: Fraction | int) -> int:
 
 def pay_for_number(bits: int) -> None:
     """Pay for one operation on rationals of this size; long division makes its cost quadratic."""
-    demand(bits <= limits.COEFFICIENT_BITS, f"a number is past the limit of {limits.COEFFICIENT_BITS} bits")
+    if bits > limits.COEFFICIENT_BITS:
+        raise Refusal(f"a number is past the limit of {limits.COEFFICIENT_BITS} bits")
     spend(2 + (bits // 600) ** 2)
+
+
+def check_terms(count: int) -> None:
+    if count > limits.TERMS:
+        raise Refusal(f"a polynomial is past the limit of {limits.TERMS} terms")
+
+
+def check_degree(degree: int) -> None:
+    if degree > limits.DEGREE:
+        raise Refusal(f"a polynomial is past the limit of degree {limits.DEGREE}")
 
 
 class Poly:
     """An immutable polynomial. Arithmetic accepts integers and fractions too."""
 
-    __slots__ = ("_hash", "terms")
+    __slots__ = ("_hash", "size", "terms")
 
     def __init__(self, terms: Mapping[Monomial, Fraction]) -> None:
-        demand(len(terms) <= limits.TERMS, f"a polynomial is past the limit of {limits.TERMS} terms")
-        spend(3 + len(terms))
+        check_terms(len(terms))
+        self.size = len(terms) + sum(map(len, terms)) // 8  # the work of one pass over the terms
+        spend(3 + self.size)
         self.terms = {monomial: value for monomial, value in terms.items() if value}
         self._hash: int | None = None
 
@@ -62,9 +74,9 @@ class Poly:
     def sum(parts: Iterable[Poly | Fraction | int]) -> Poly:
         total: dict[Monomial, Fraction] = {}
         for part in parts:
-            terms = Poly.of(part).terms
-            spend(len(terms))
-            for monomial, value in terms.items():
+            summand = Poly.of(part)
+            spend(summand.size)
+            for monomial, value in summand.terms.items():
                 if monomial in total:
                     pay_for_number(size_in_bits(total[monomial]) + size_in_bits(value))
                     total[monomial] += value
@@ -95,20 +107,21 @@ class Poly:
 
     def __mul__(self, other: Poly | Fraction | int) -> Poly:
         factor = Poly.of(other)
-        degree = self.degree() + factor.degree()
-        demand(degree <= limits.DEGREE, f"a polynomial is past the limit of degree {limits.DEGREE}")
+        check_degree(self.degree() + factor.degree())
         left, left_scale, left_bits = self._over_common_denominator()
         right, right_scale, right_bits = factor._over_common_denominator()
         pay_for_number(left_bits + right_bits)
-        pairs = len(left) * len(right)
-        spend(10 + pairs * (1 + degree // 16 + (left_bits // 300) * (right_bits // 300)))
+        width = max(map(len, left), default=0) + max(map(len, right), default=0)
+        spend(10 + len(left) * len(right) * (1 + width // 4 + (left_bits // 300) * (right_bits // 300)))
+        new_term = 4 + width // 2 + ((left_bits + right_bits) // 600) ** 2
         total: dict[Monomial, int] = {}
         for first, a in left.items():
+            before = len(total)
             for second, b in right.items():
                 monomial = monomial_product(first, second)
                 total[monomial] = total.get(monomial, 0) + a * b
-            demand(len(total) <= limits.TERMS, f"a polynomial is past the limit of {limits.TERMS} terms")
-        spend(len(total) * (4 + degree // 4 + ((left_bits + right_bits) // 600) ** 2))
+            check_terms(len(total))
+            spend((len(total) - before) * new_term)
         scale = left_scale * right_scale
         return Poly({monomial: Fraction(value, scale) for monomial, value in total.items()})
 
@@ -119,13 +132,14 @@ class Poly:
 
     def __pow__(self, exponent: int) -> Poly:
         demand(0 <= exponent <= limits.COEFFICIENT_BITS, "an exponent is negative or past the limit")
-        demand(self.degree() * exponent <= limits.DEGREE, f"a power is past the limit of degree {limits.DEGREE}")
+        check_degree(self.degree() * exponent)
         if exponent <= 1:
             return self if exponent else Poly.of(1)
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half
 
     def __eq__(self, other: object) -> bool:
+        spend(self.size)
         return isinstance(other, Poly) and self.terms == other.terms
 
     def __hash__(self) -> int:
@@ -146,10 +160,11 @@ class Poly:
     def _over_common_denominator(self) -> tuple[dict[Monomial, int], int, int]:
         """The integer coefficients of a multiple of this polynomial, the multiplier, and their size in bits."""
         scale = 1
-        for denominator in {value.denominator for value in self.terms.values()}:
-            scale = lcm(scale, denominator)
-            pay_for_number(scale.bit_length())
-        spend(len(self.terms) * (1 + (scale.bit_length() // 600) ** 2))
+        for value in self.terms.values():
+            if scale % value.denominator:
+                scale = lcm(scale, value.denominator)
+                pay_for_number(scale.bit_length())
+        spend(self.size + len(self.terms) * (scale.bit_length() // 600) ** 2)
         integers = {m: value.numerator * (scale // value.denominator) for m, value in self.terms.items()}
         return integers, scale, max(number.bit_length() for number in (scale, *integers.values()))
 
@@ -161,15 +176,16 @@ class Poly:
         return Poly({monomial: Fraction(value // divisor) for monomial, value in integers.items()})
 
     def symbols(self) -> set[str]:
-        spend(len(self.terms))
+        spend(self.size)
         return {name for monomial in self.terms for name, _ in monomial}
 
     def degree(self) -> int:
+        spend(self.size)
         return max(map(monomial_degree, self.terms), default=0)
 
     def ordered_terms(self) -> list[tuple[Monomial, Fraction]]:
         """The terms by falling degree, then alphabetically."""
-        spend(3 * len(self.terms))
+        spend(4 * self.size)
         return sorted(self.terms.items(), key=lambda t: (-monomial_degree(t[0]), [(s, -k) for s, k in t[0]]))
 
     def number(self) -> Fraction | None:
@@ -178,7 +194,7 @@ class Poly:
 
     def by_power(self, name: str) -> dict[int, Poly]:
         """The coefficient of each power of one symbol."""
-        spend(2 * len(self.terms))
+        spend(2 * self.size)
         groups: dict[int, dict[Monomial, Fraction]] = {}
         for monomial, value in self.terms.items():
             rest = tuple(factor for factor in monomial if factor[0] != name)
@@ -186,7 +202,7 @@ class Poly:
         return {power: Poly(terms) for power, terms in groups.items()}
 
     def derivative(self, name: str) -> Poly:
-        spend(len(self.terms))
+        spend(self.size)
         terms = {}
         for monomial, value in self.terms.items():
             for index, (symbol, power) in enumerate(monomial):
@@ -198,7 +214,7 @@ class Poly:
     def substitute(self, values: Mapping[str, Poly | Fraction | int]) -> Poly:
         """Replace the given symbols, all at once."""
         groups: dict[Monomial, dict[Monomial, Fraction]] = {}
-        spend(2 * len(self.terms))
+        spend(3 * self.size)
         for monomial, value in self.terms.items():
             replaced = tuple(factor for factor in monomial if factor[0] in values)
             groups.setdefault(replaced, {})[tuple(f for f in monomial if f[0] not in values)] = value

@@ -32,15 +32,18 @@ def _small_integer(text: str) -> int:
     return int(text) if len(text) <= 18 else _no_float(text)
 
 
-def _check_nesting(value: object, depth: int) -> None:
-    demand(depth <= limits.NESTING, f"nested past the limit of {limits.NESTING} levels")
-    if isinstance(value, list | dict):
-        for member in value.values() if isinstance(value, dict) else value:
-            _check_nesting(member, depth + 1)
+def _check_nesting(value: object) -> None:
+    level = [value]
+    for _ in range(limits.NESTING):
+        groups = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, (dict, list)))
+        level = [member for group in groups for member in group]
+    demand(not level, f"nested past the limit of {limits.NESTING} levels")
 
 
 def load_json(data: bytes) -> object:
     demand(len(data) <= limits.FILE_BYTES, f"the file is past the limit of {limits.FILE_BYTES} bytes")
+    values = data.count(b",") + data.count(b"[") + data.count(b"{")
+    demand(values <= limits.VALUES, f"the file is past the limit of {limits.VALUES} values")
     try:
         value = json.loads(
             data.decode("utf-8-sig"),
@@ -55,7 +58,7 @@ def load_json(data: bytes) -> object:
         raise Refusal(f"the file is truncated or not JSON (line {error.lineno}, column {error.colno})") from None
     except RecursionError:
         raise Refusal(f"nested past the limit of {limits.NESTING} levels") from None
-    _check_nesting(value, 0)
+    _check_nesting(value)
     return value
 
 

@@ -88,6 +88,7 @@ class Step:
     def require(self, given: Iterable[Atom], *then: Atom) -> None:
         """Refuse unless the cited clauses show that `given` implies one of `then` or, with no `then`, is absurd."""
         needed = Clause(tuple(given), then)
+        spend(10 + len(self.premises) // 4)
         clauses = [fact for fact in self.premises if isinstance(fact, Clause)]
         if not contradictory([*self.context.standing_atoms(), *self.case, *needed.counterexample()], clauses):
             raise Refusal(f"the premises do not show this. {plain(needed.words(Wording(self.context)))[:600]}")

@@ -5,16 +5,16 @@ from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
 
-from . import limits
 from .atoms import Atom, compare
 from .limits import Refusal, demand, spend
-from .poly import Monomial, Poly, monomial_degree
+from .poly import Monomial, Poly, check_degree, check_terms, monomial_degree, size_in_bits
 from .reader import IDENTIFIER, as_number, as_text, quoted
 
 POWER = re.compile(rf"({IDENTIFIER})(?:\^([1-9][0-9]{{0,2}}))?")
 
 
 def _read_term(text: str, symbols: Container[str]) -> tuple[Monomial, Fraction]:
+    check_degree(text.count("*"))
     factors = text.split("*")
     spend(5 + 2 * len(factors))
     value = as_number(factors.pop(0)) if text[:1].isdigit() else Fraction(1)
@@ -23,17 +23,18 @@ def _read_term(text: str, symbols: Container[str]) -> tuple[Monomial, Fraction]:
         match = POWER.fullmatch(factor)
         if match is None:
             raise Refusal(f"{quoted(factor)} is not a symbol or a power of one")
-        demand(match[1] in symbols, f"the symbol {quoted(match[1])} may not be used here")
+        if match[1] not in symbols:
+            raise Refusal(f"the symbol {quoted(match[1])} may not be used here")
         powers[match[1]] = powers.get(match[1], 0) + int(match[2] or 1)
     monomial = tuple(sorted(powers.items()))
-    demand(monomial_degree(monomial) <= limits.DEGREE, f"a polynomial is past the limit of degree {limits.DEGREE}")
+    check_degree(monomial_degree(monomial))
     return monomial, value
 
 
 def read_poly(value: object, symbols: Container[str]) -> Poly:
     text = as_text(value)
+    check_terms(1 + text.count(" + ") + text.count(" - "))
     pieces = re.split(r" ([+-]) ", f" - {text[1:]}" if text.startswith("-") else f" + {text}")
-    demand(len(pieces) <= 2 * limits.TERMS, f"a polynomial is past the limit of {limits.TERMS} terms")
     terms: dict[Monomial, Fraction] = {}
     for sign, piece in zip(pieces[1::2], pieces[2::2], strict=True):
         monomial, coefficient = _read_term(piece, symbols)
@@ -50,11 +51,13 @@ def read_atom(value: object, symbols: Container[str]) -> Atom:
 
 
 def write_number(value: Fraction | int) -> str:
+    spend(2 + size_in_bits(value) // 30 + (size_in_bits(value) // 600) ** 2)
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
 
 
 def write_poly(poly: Poly) -> str:
+    spend(8 * poly.size)
     text = ""
     for monomial, value in poly.ordered_terms():
         factors = [name if power == 1 else f"{name}^{power}" for name, power in monomial]

@@ -22,7 +22,7 @@ def unit(name: str) -> Poly:
 
 def components(vector: Poly) -> dict[str, Poly]:
     """The coefficient of each basis vector that occurs."""
-    spend(3 * len(vector.terms))
+    spend(2 * vector.size)
     groups: dict[str, dict[Monomial, Fraction]] = {}
     for monomial, value in vector.terms.items():
         # The arrow sorts after every letter, so the basis symbol is the last factor.

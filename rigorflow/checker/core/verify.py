@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -83,6 +84,8 @@ def check_file(path: Path, mapper: Mapper = map) -> Checked:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{printable(str(path))} is not a path") from None
     try:
         return Checked(path, check(data, mapper))
     except Refusal as refusal:
@@ -130,8 +133,10 @@ def main(arguments: Sequence[str]) -> int:
             print(f"error: {error}", file=sys.stderr)
         return EXIT_CODES["error"]
     reason = failure(files, options.expect)
-    if options.json:
-        print(json.dumps(summary(files, reason)))
-    else:
-        print(*files, *([f"FAILED: {reason}"] if reason else []), sep="\n\n")
+    report = [json.dumps(summary(files, reason))] if options.json else [*files, *[f"FAILED: {reason}"] * bool(reason)]
+    try:
+        print(*report, sep="\n\n", flush=True)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. The exit code still gives the verdict.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return EXIT_CODES["rejected" if reason else "proved"]

@@ -8,7 +8,8 @@ from itertools import count
 
 from .atoms import Atom
 from .context import Box, Context, Definition, Region
-from .poly import Poly
+from .limits import spend
+from .poly import Poly, size_in_bits
 from .syntax import write_number, write_poly
 
 STATE = "𝐱"
@@ -33,6 +34,7 @@ def superscript(power: int) -> str:
 
 def decimal(value: Fraction, places: int, upward: bool) -> str:
     """The value with so many decimal places, rounded in the given direction."""
+    spend(5 + places + ((size_in_bits(value) + 4 * places) // 500) ** 2)
     scaled = value * 10**places
     whole: int = -(-scaled.numerator // scaled.denominator) if upward else scaled.numerator // scaled.denominator
     digits = str(Decimal(abs(whole))).rjust(places + 1, "0")

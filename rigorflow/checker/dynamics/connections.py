@@ -35,6 +35,8 @@ class Crossing(Fact):
 
 @dataclass(frozen=True)
 class Joins(Fact):
+    """The set is normally hyperbolic in its space, with one negative eigenvalue; `separates` relies on that too."""
+
     on_leaf: bool
     region: Region
     ends: tuple[Region, ...]
@@ -115,8 +117,9 @@ def joins(step: Step) -> Joins:
     region, ends = step.witness.take("set", step.region), _two_ends(step)
     leaving = step.premise(Crossing, region=region)
     for end, side in zip(ends, (leaving.function, -leaving.function), strict=True):
+        on_the_branch = (lt(step.system.loss, leaving.level), gt(side))
         for atom in step.premise(Ends, on_leaf=leaving.on_leaf, region=end).starts:
-            if atom not in (lt(step.system.loss, leaving.level), gt(side)):
+            if atom not in on_the_branch:
                 demand(atom.relation == ">", "a condition that is not open need not hold near the set")
                 step.require(step.context.members(region), atom)
     return Joins(leaving.on_leaf, region, ends)

@@ -1,6 +1,7 @@
 """Sets that orbits cannot cross, and the limits that they force."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from ..core.atoms import Atom, eq, ge, gt, lt
 from ..core.context import Region
@@ -90,10 +91,8 @@ def limit(step: Step) -> Ends:
     level = step.witness.optional("level", step.constant)
     kept = below(step.system.loss, level)
     for function in step.witness.each("positive", step.function):
-        walls = (
-            step.find(Wall, on_leaf=on_leaf, surface=eq(function), level=level, inside=inside)
-            for inside in [(), *((atom,) for atom in kept)]
-        )
+        surface, nests = eq(function), chain([()], ((atom,) for atom in kept))
+        walls = (step.find(Wall, on_leaf=on_leaf, surface=surface, level=level, inside=inside) for inside in nests)
         demand(any(walls), "a function whose sign is to be kept is not a wall at this level")
         kept.append(gt(function))
     for function in step.witness.each("zero", step.function):
