@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from ..checker.core.atoms import Atom, eq, ge, gt, le, lt, ne
+from ..checker.core.atoms import Atom, ge, gt, le, lt, ne
 from ..checker.core.context import Definition
 from ..checker.core.poly import Poly
 from ..checker.core.syntax import write_poly
@@ -95,6 +95,19 @@ def cleared(poly: Poly, reciprocals: Mapping[str, Poly]) -> tuple[Poly, Poly]:
     return poly, denominator
 
 
+def cancelled(poly: Poly, reciprocals: Mapping[str, Poly]) -> Poly:
+    """The same function, with no symbol beside its own reciprocal."""
+    for name, divisor in reciprocals.items():
+        symbol = min(divisor.symbols())
+        if divisor == Poly.symbol(symbol):
+            poly = Poly.sum(
+                rest * Poly.symbol(symbol if up > down else name) ** abs(up - down)
+                for down, part in poly.by_power(name).items()
+                for up, rest in part.by_power(symbol).items()
+            )
+    return poly
+
+
 class Symbols:
     """The symbols of one loss. Dividing by them gives further symbols, each 1/p for an irreducible p."""
 
@@ -140,15 +153,3 @@ class Symbols:
             name = unused_name(wanted, {*self._taken, *self.reciprocals})
             self.reciprocals[name], self._reasons[name] = factor, reason
         return Poly.symbol(name)
-
-    def cancelled(self, poly: Poly) -> Poly:
-        """The same function, with no symbol beside its own reciprocal."""
-        for name, divisor in self.reciprocals.items():
-            symbol = min(divisor.symbols())
-            if eq(divisor) == eq(Poly.symbol(symbol)):
-                poly = Poly.sum(
-                    rest * Poly.symbol(symbol if up > down else name) ** abs(up - down)
-                    for down, part in poly.by_power(name).items()
-                    for up, rest in part.by_power(symbol).items()
-                )
-        return poly

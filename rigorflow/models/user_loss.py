@@ -16,7 +16,7 @@ from .icl import is_symbolic
 from .names import identifier, suggestion
 from .numbers import exact_number, shown
 from .problem import Problem
-from .symbols import Range, Symbols, cleared, read_range
+from .symbols import Range, Symbols, cancelled, cleared, read_range
 
 TABLES = ("parameters", "symbols", "invariants")
 KEYS = ("variables", "loss", *TABLES)
@@ -146,7 +146,7 @@ class _Expansion:
             raise PlacedError(f"in {what}: {error}") from None
 
     def _function(self, value: object, what: str) -> Poly:
-        poly = self._symbols.cancelled(self._formula(value, what))
+        poly = cancelled(self._formula(value, what), self._symbols.reciprocals)
         for coefficient in poly.terms.values():
             exact_number(coefficient, f"a coefficient of {what}")
         return poly

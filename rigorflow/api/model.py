@@ -1,0 +1,119 @@
+"""`model`: a system's loss, flow and invariants."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..checker.core.context import Context
+from ..checker.core.poly import Poly
+from ..checker.core.results import write_formula
+from ..checker.core.wording import Wording, plain
+from ..checker.dynamics.bounds import Flow, Invariant
+from ..errors import InputError
+from ..models.coefficients import coefficients
+from ..models.invariants import find_invariants, with_invariants
+from ..models.load import Settings, load_problem
+from ..models.problem import Problem
+from ..prover.certificate import Certificate, certify_sections
+from ..prover.derivation import Derivation
+from ..reporting.formulas import greek_display, latex_collected, latex_equations, latex_symbol, text_collected
+from .result import Result
+
+COLUMNS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelResult(Result):
+    """Formulas are strings in + - * / ^. `flow` gives each variable's derivative in time."""
+
+    variables: tuple[str, ...]
+    loss: str
+    flow: Mapping[str, str]
+    invariants: Mapping[str, str]
+    latex: str = field(repr=False)
+    certificate: Certificate = field(repr=False)
+    _text: str = field(repr=False)
+    _as_latex: bool = field(repr=False)
+
+    def _details(self) -> dict[str, object]:
+        formulas = {"loss": self.loss, "flow": dict(self.flow), "invariants": dict(self.invariants)}
+        return {"variables": list(self.variables), **formulas, **({"latex": self.latex} if self._as_latex else {})}
+
+    def __str__(self) -> str:
+        return self.latex if self._as_latex else self._text
+
+    def _repr_markdown_(self) -> str:
+        rows = self.latex.partition("\\begin{align*}")[2].rpartition("\\end{align*}")[0]
+        return f"$$\\begin{{aligned}}{rows}\\end{{aligned}}$$"
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        """A notebook prefers HTML to the typeset formulas, so none is offered."""
+
+
+def _certify(problem: Problem) -> Certificate:
+    derivation, system = Derivation(problem), problem.system
+    for name in system.variables:
+        derivation.claim(
+            derivation.apply("dynamics.flow", {"variable": name, "velocity": -system.loss.derivative(name)})
+        )
+    for function in system.invariants.values():
+        derivation.claim(derivation.apply("dynamics.invariant", {"function": function}))
+    return certify_sections([derivation.section()])
+
+
+def _equation(left: str, poly: Poly, problem: Problem) -> str:
+    terms = " ".join(term.replace(" ", "\0") for term in text_collected(coefficients(poly, problem)))
+    opening = f"  {left} = "
+    lines = textwrap.fill(
+        terms, COLUMNS, initial_indent=opening, subsequent_indent=" " * len(opening), break_long_words=False
+    )
+    return lines.replace("\0", " ")
+
+
+def _text(problem: Problem, context: Context, flow: Mapping[str, Poly], invariants: Mapping[str, Poly]) -> str:
+    system, say = problem.system, Wording(context)
+    lines = [f"System: {plain(system.model.title)}"] if system.model else []
+    lines.append(f"Variables: {', '.join(system.variables)}")
+    if context.parameters and not system.model:
+        domain = f", with {plain(say.atoms(context.domain))}" if context.domain else ""
+        lines.append(f"Symbols: {', '.join(context.parameters)}{domain}")
+    lines += ["", "Loss", _equation("L", system.loss, problem), "", "Flow (minus the gradient of L)"]
+    lines += (_equation(f"d{name}/d{say.time}", velocity, problem) for name, velocity in flow.items())
+    lines += ["", "Invariants (constant on every orbit)"]
+    lines += [_equation(name, function, problem) for name, function in invariants.items()] or ["  none was found"]
+    return "\n".join(lines)
+
+
+def _latex(problem: Problem, flow: Mapping[str, Poly], invariants: Mapping[str, Poly]) -> str:
+    display = greek_display([*flow, *invariants, *problem.parameters])
+    equations = [
+        ("L", problem.system.loss),
+        *((rf"\dot{{{latex_symbol(display.get(name, name))}}}", velocity) for name, velocity in flow.items()),
+        *((latex_symbol(display.get(name, name)), function) for name, function in invariants.items()),
+    ]
+    return latex_equations((left, latex_collected(coefficients(poly, problem), display)) for left, poly in equations)
+
+
+def model(system: object, *, set: Settings | None = None, latex: bool = False) -> ModelResult:
+    """The loss, the flow and the invariants of a built-in system, a loss file or a sympy expression."""
+    problem = load_problem(system, set)
+    if not problem.system.in_coordinates:
+        raise InputError("formulas need a dimension: give cov as numbers, or as names such as cov=l1,l2")
+    if problem.model is None:
+        problem = with_invariants(problem, find_invariants(problem))
+    certificate = _certify(problem)
+    (section,) = certificate.verdict.sections
+    context = section.context
+    flow = {fact.variable: fact.velocity for fact in section.claimed(Flow)}
+    conserved = [fact.function for fact in section.claimed(Invariant)]
+    invariants = {name: function for name, function in context.system.invariants.items() if function in conserved}
+    return ModelResult(
+        variables=context.system.variables,
+        loss=write_formula(context.system.loss, context),
+        flow={name: write_formula(velocity, context) for name, velocity in flow.items()},
+        invariants={name: write_formula(function, context) for name, function in invariants.items()},
+        latex=_latex(problem, flow, invariants),
+        certificate=certificate,
+        _text=_text(problem, context, flow, invariants),
+        _as_latex=latex,
+    )

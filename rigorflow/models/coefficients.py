@@ -1,0 +1,62 @@
+"""A polynomial as people write it: one term for each monomial in the variables, with a quotient as its coefficient."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from ..checker.core.poly import Monomial, Poly, monomial_degree
+from .factors import lowest_terms
+from .problem import Problem
+from .symbols import cleared
+
+
+class Quotient(NamedTuple):
+    """In lowest terms, with integer coefficients, so that equal quotients are identical."""
+
+    numerator: Poly
+    denominator: Poly
+
+    @staticmethod
+    def of(numerator: Poly, denominator: Poly) -> "Quotient":
+        number = denominator.number()
+        top, bottom = (numerator / number, Poly.of(1)) if number else lowest_terms(numerator, denominator)
+        scale = lcm(*(value.denominator for value in top.terms.values()))
+        return Quotient(top * scale, bottom * scale)
+
+    def times(self, other: "Quotient") -> "Quotient":
+        return Quotient.of(self.numerator * other.numerator, self.denominator * other.denominator)
+
+    def over(self, other: "Quotient") -> "Quotient":
+        return Quotient.of(self.numerator * other.denominator, self.denominator * other.numerator)
+
+    def sign_at(self, values: Mapping[str, Fraction]) -> int:
+        value = (self.numerator * self.denominator).substitute(values).number() or 0
+        return (value > 0) - (value < 0)
+
+
+def by_monomial(poly: Poly, variables: Sequence[str]) -> dict[Monomial, Poly]:
+    """The coefficient of each monomial, by falling degree. Factors and terms follow the order of the variables."""
+    place = {name: index for index, name in enumerate(variables)}
+    groups: dict[Monomial, dict[Monomial, Fraction]] = {}
+    for monomial, value in poly.terms.items():
+        moving = tuple(sorted((factor for factor in monomial if factor[0] in place), key=lambda f: place[f[0]]))
+        groups.setdefault(moving, {})[tuple(factor for factor in monomial if factor[0] not in place)] = value
+    order = sorted(groups, key=lambda m: (-monomial_degree(m), [(place[name], -power) for name, power in m]))
+    return {monomial: Poly(groups[monomial]) for monomial in order}
+
+
+def in_users_symbols(constant: Poly, problem: Problem) -> Quotient:
+    """A constant without the symbols that stand for reciprocals, such as a built-in system's n = 1/N."""
+    numerator, denominator = cleared(constant, problem.reciprocals)
+    if problem.model is not None and "n" in problem.parameters:
+        length = {"n": Poly.symbol("N")}
+        (top, under_top), (bottom, under_bottom) = cleared(numerator, length), cleared(denominator, length)
+        numerator, denominator = top * under_bottom, bottom * under_top
+    return Quotient.of(numerator, denominator)
+
+
+def coefficients(poly: Poly, problem: Problem) -> dict[Monomial, Quotient]:
+    groups = by_monomial(poly, problem.system.variables)
+    quotients = {constant: in_users_symbols(constant, problem) for constant in set(groups.values())}
+    return {monomial: quotients[constant] for monomial, constant in groups.items() if quotients[constant].numerator}

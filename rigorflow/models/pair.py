@@ -1,0 +1,86 @@
+"""A system and a typed loss, brought into the same symbols so that they can be compared."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..checker.core.atoms import compare, eq
+from ..checker.core.poly import Poly
+from ..errors import InputError
+from .icl import SYMBOLIC, icl_problem
+from .load import Settings, is_built_in, read_settings, user_loss
+from .names import unused_name
+from .problem import Problem
+from .symbols import Range, cancelled, cleared, read_range
+
+BUILT_IN_SETTINGS = ("N", "cov", "kappa", "κ")
+
+
+def _load_system(system: object, settings: Mapping[str, object]) -> tuple[Problem, list[Range], set[str]]:
+    """The problem, the symbols that it lends to the typed loss, and the settings that it takes."""
+    if is_built_in(system):
+        own = {name: value for name, value in settings.items() if name in BUILT_IN_SETTINGS}
+        problem = icl_problem(str(system), {"N": SYMBOLIC} | own)
+        if not problem.system.in_coordinates:
+            raise InputError("a comparison needs a dimension: give cov as numbers, or as names such as cov=l1,l2")
+        spans = [read_range(name, "> 0") for name in problem.parameters if name not in ("n", "kappa")]
+        return problem, [read_range("N", ">= 1"), *spans], set(own)
+    with user_loss(system, settings) as loss:
+        own = {name: value for name, value in settings.items() if name in loss.names}
+        return loss.problem(own), list(loss.ranges.values()), set(own)
+
+
+def _in_terms_of_n(typed: Problem) -> Problem:
+    """The same loss with n = 1/N in place of N. A divisor p(N) of degree k is q(n)/nᵏ, where q has the sign of p."""
+    n, taken = Poly.symbol("n"), {*typed.parameters, *typed.reciprocals, *typed.system.variables}
+    if "n" in typed.system.loss.symbols():
+        raise InputError('the system uses n for 1/N: write the loss with N, or put n = "1/N" under [parameters]')
+    length = unused_name("inv_n", taken)
+    values, reciprocals = {"N": Poly.symbol(length)}, {length: n}
+    for name, divisor in typed.reciprocals.items():
+        turned, scale = cleared(divisor, {"N": n})
+        if turned.number() is not None:
+            values[name] = scale
+        else:
+            reciprocals[name] = eq(turned).poly
+            values[name] = Poly.symbol(name) * scale * (1 if reciprocals[name] == turned else -1)
+    loss = cancelled(typed.system.loss.substitute(values), reciprocals)
+    atoms = (compare(cleared(atom.poly, {"N": n})[0], atom.relation) for atom in typed.domain)
+    return Problem(
+        replace(typed.system, loss=loss),
+        parameters={name: value for name, value in typed.parameters.items() if name not in ("N", "n")},
+        domain=tuple(atom for atom in atoms if atom.truth is None),
+        reciprocals={name: divisor for name, divisor in reciprocals.items() if name in loss.symbols()},
+    )
+
+
+def _joined(problem: Problem, typed: Problem) -> tuple[Problem, Poly]:
+    """The system with the typed loss's symbols besides its own, and the typed loss."""
+    parameters, reciprocals = {**typed.parameters, **problem.parameters}, dict(problem.reciprocals)
+    taken = {*problem.system.variables, *problem.system.invariants, *parameters}
+    renamed = {}
+    for name, divisor in typed.reciprocals.items():
+        known = next((other for other, value in reciprocals.items() if value == divisor), None)
+        new_name = known or unused_name(name, {*taken, *reciprocals})
+        reciprocals[new_name], renamed[name] = divisor, Poly.symbol(new_name)
+    domain = tuple(dict.fromkeys([*problem.domain, *typed.domain]))
+    joined = replace(problem, parameters=parameters, domain=domain, reciprocals=reciprocals)
+    return joined, typed.system.loss.substitute(renamed)
+
+
+def load_pair(system: object, file: object, settings: Settings | None) -> tuple[Problem, Poly]:
+    """A problem for the system, and the loss that the file gives, in that problem's symbols."""
+    named = read_settings(settings)
+    problem, spans, used = _load_system(system, named)
+    variables = problem.system.variables
+    with user_loss(file, {**named, **{span.name: SYMBOLIC for span in spans}}) as loss:
+        if strangers := [name for name in loss.variables if name not in variables]:
+            raise InputError(f"the system has no variable '{strangers[0]}'; its variables are {', '.join(variables)}")
+        for span in spans:
+            loss.make_symbol(span)
+        if clash := [name for name in variables if name in loss.names and name not in loss.variables]:
+            raise InputError(f"'{clash[0]}' is a variable of the system, so it must be listed in 'variables'")
+        constants = {*loss.parameters, *loss.ranges}
+        typed = loss.problem({name: value for name, value in named.items() if name in constants or name not in used})
+        if problem.model is not None and "N" in typed.parameters:
+            typed = _in_terms_of_n(typed)
+    return _joined(problem, typed)

@@ -1,0 +1,1 @@
+"""LaTeX and figures, from checked facts."""
