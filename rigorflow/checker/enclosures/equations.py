@@ -1,0 +1,152 @@
+"""Polynomial equations on a box: exact Taylor expansion, exclusion, and Krawczyk's test."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+from typing import NamedTuple
+
+from ..core import limits
+from ..core.context import Box
+from ..core.limits import demand, spend
+from ..core.poly import Monomial, Poly, monomial_degree
+from .intervals import Interval, largest_bits, over_common_denominator, pay_for_products
+
+
+class Cell(NamedTuple):
+    """The closed box (centre ± radii)/scale, in integers."""
+
+    centre: tuple[int, ...]
+    radii: tuple[int, ...]
+    scale: int
+
+    @staticmethod
+    def of(box: Box) -> Cell:
+        ends, scale = over_common_denominator([end for side in box for end in side])
+        sides = list(zip(ends[::2], ends[1::2], strict=True))
+        return Cell(tuple(low + high for low, high in sides), tuple(high - low for low, high in sides), 2 * scale)
+
+    @property
+    def bits(self) -> int:
+        return largest_bits((*self.centre, *self.radii, self.scale))
+
+    def halves(self, axis: int) -> tuple[Cell, Cell]:
+        """The lower half and the upper half."""
+        centre, radii, scale = self
+        if radii[axis] % 2:
+            centre, radii, scale = tuple(2 * c for c in centre), tuple(2 * r for r in radii), 2 * scale
+        half = radii[axis] // 2
+        radii = (*radii[:axis], half, *radii[axis + 1 :])
+        lower, upper = ((*centre[:axis], centre[axis] + step, *centre[axis + 1 :]) for step in (-half, half))
+        return Cell(lower, radii, scale), Cell(upper, radii, scale)
+
+    def within(self, other: Cell) -> bool:
+        pay_for_products(4 * len(self.centre), self.bits, other.bits)
+        sides = zip(self.centre, self.radii, other.centre, other.radii, strict=True)
+        return all(abs(c * other.scale - d * self.scale) + r * other.scale <= s * self.scale for c, r, d, s in sides)
+
+
+def _lowered(monomial: Monomial, name: str) -> Monomial:
+    return tuple((symbol, power - (symbol == name)) for symbol, power in monomial if (symbol, power) != (name, 1))
+
+
+class Equations:
+    """Polynomials in the variables, each scaled by a positive number to coprime integer coefficients."""
+
+    def __init__(self, variables: Sequence[str], polys: Sequence[Poly]) -> None:
+        self.variables = tuple(variables)
+        self.polys = tuple(poly.primitive() for poly in polys)
+        # A Taylor expansion holds every divisor of a monomial. The constant comes first, then each variable.
+        self.monomials: list[Monomial] = [(), *(((name, 1),) for name in variables)]
+        self.monomials = list(dict.fromkeys([*self.monomials, *(m for poly in self.polys for m in sorted(poly.terms))]))
+        place = {monomial: index for index, monomial in enumerate(self.monomials)}
+        lowerings: dict[str, dict[int, list[tuple[int, int]]]] = {name: {} for name in variables}
+        for index, monomial in enumerate(self.monomials):
+            demand(index < limits.TERMS, f"a Taylor expansion is past the limit of {limits.TERMS} terms")
+            spend(3 + len(monomial) * (2 + len(monomial) // 4) + monomial_degree(monomial))
+            for name, power in monomial:
+                divisor = _lowered(monomial, name)
+                if place.setdefault(divisor, len(place)) == len(self.monomials):
+                    self.monomials.append(divisor)
+                lowerings[name].setdefault(power, []).append((place[divisor], index))
+
+        self.rows = [[(place[m], value.numerator) for m, value in poly.terms.items()] for poly in self.polys]
+        self.degrees = [monomial_degree(monomial) for monomial in self.monomials]
+        self.even = [all(power % 2 == 0 for _, power in monomial) for monomial in self.monomials]
+        # For each variable, the pairs (divisor, monomial) in the order of Horner's scheme for a Taylor shift.
+        self.shifts = [
+            [pair for done in range(len(by)) for power in range(len(by), done, -1) for pair in by[power]]
+            for by in lowerings.values()
+        ]
+        # Each monomial but the constant as a divisor times a variable, the divisors first.
+        factors = {m: (d, axis) for axis, pairs in enumerate(self.shifts) for d, m in pairs}
+        self.factors = [(m, *factors[m]) for m in sorted(factors, key=self.degrees.__getitem__)]
+        self._degree = max(self.degrees)
+        self._operations = sum(self.degrees) + sum(map(len, self.rows))
+        self._bits = largest_bits(value for row in self.rows for _, value in row)
+
+    def expand(self, weights: Sequence[int], cell: Cell) -> list[int]:
+        """The coefficients of scale^degree · Σ weight·polynomial, at (centre + radii·u)/scale, as a polynomial in u."""
+        demand(len(weights) == len(self.rows), f"expected a weight for each of the {len(self.rows)} equations")
+        spend(8 + len(weights) // 8)
+        cell_bits, weight_bits = cell.bits, largest_bits(weights)
+        bits = self._degree * cell_bits + self._bits + weight_bits
+        pay_for_products(self._operations, bits // 2, max(cell_bits, min(self._bits, weight_bits)))
+        pay_for_products(4 * len(self.monomials), bits // 4, bits // 2)
+        values = [0] * len(self.monomials)
+        for weight, row in zip(weights, self.rows, strict=True):
+            for index, coefficient in row:
+                values[index] += weight * coefficient
+        powers = [cell.scale**power for power in range(self._degree, -1, -1)]
+        values = [value * powers[degree] for value, degree in zip(values, self.degrees, strict=True)]
+        for centre, pairs in zip(cell.centre, self.shifts, strict=True):
+            for divisor, index in pairs:
+                values[divisor] += centre * values[index]
+        sizes = [1] * len(values)
+        for index, divisor, axis in self.factors:
+            sizes[index] = sizes[divisor] * cell.radii[axis]
+        return list(map(mul, values, sizes))
+
+    def bounds(self, weights: Sequence[int], cell: Cell) -> tuple[int, int]:
+        """Bounds on the expansion for u in [−1, 1]ⁿ, where a product of squares is not negative."""
+        low, *terms = self.expand(weights, cell)
+        high = low
+        for value, even in zip(terms, self.even[1:], strict=True):
+            low += min(value, 0) if even else -abs(value)
+            high += max(value, 0) if even else abs(value)
+        return low, high
+
+    def excludes(self, weights: Sequence[int], cell: Cell) -> bool:
+        """True only if Σ weight·polynomial is positive on the cell, which then holds no common zero."""
+        return self.bounds(weights, cell)[0] > 0
+
+    def isolates(self, inverse: Sequence[Sequence[int]], box: Box) -> bool:
+        """Krawczyk's test: true only if the box holds exactly one common zero of these n polynomials in n variables.
+
+        If side i has no width, polynomial i must vanish on the box. `inverse` is a square matrix Y for the others, F.
+        Let g = Y·F in the coordinates u. If each ∂gᵢ/∂uᵢ(0) outweighs |gᵢ(0)| and the rest of the gradient of gᵢ, then
+        uᵢ − gᵢ(u)/(∂gᵢ/∂uᵢ(0)) is a contraction of the cube into its interior, and Y and F′ are regular there.
+        """
+        cell, size = Cell.of(box), len(self.variables)
+        free = [axis for axis in range(size) if cell.radii[axis]]
+        demand(len(self.rows) == size, "expected as many equations as variables")
+        square = len(inverse) == len(free) and all(len(row) == len(free) for row in inverse)
+        demand(square, f"expected a {len(free)} by {len(free)} inverse")
+        rows = dict(zip(free, inverse, strict=True))
+        for axis in range(size):
+            weights = dict(zip(free, rows[axis], strict=True)) if axis in rows else {axis: 1}
+            terms = self.expand([weights.get(index, 0) for index in range(size)], cell)
+            total = abs(terms[0]) + sum(map(mul, map(abs, terms), self.degrees))
+            if total >= 2 * terms[1 + axis] if axis in rows else total > 0:
+                return False
+        return True
+
+
+def taylor_range(poly: Poly, variables: Sequence[str], box: Box) -> Interval:
+    """Encloses a polynomial on a box by its Taylor expansion at the centre: on a wide box, this beats `Ranges`."""
+    equations, cell = Equations(variables, [poly]), Cell.of(box)
+    low, high = equations.bounds([1], cell)
+    factor = next((value / equations.polys[0].terms[m] for m, value in poly.terms.items()), Fraction(1))
+    factor /= cell.scale ** max(equations.degrees)
+    return low * factor, high * factor

@@ -1,0 +1,136 @@
+"""Lists of critical points, shown whole by subdivision."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, product
+
+from ..core.context import Box, Context, Region
+from ..core.limits import demand
+from ..core.poly import Poly, monomial_degree
+from ..core.reader import as_flag, as_list, as_number
+from ..core.step import Fact, Step, rule
+from ..core.syntax import read_poly
+from ..core.wording import Wording, box_words, exact, listed
+from ..dynamics.sets import CriticalList
+from .equations import Equations
+from .intervals import apart, within
+from .points import Located, leaf_defects
+from .trees import check_tree
+
+# No certificate can write this symbol, and it sorts before every variable.
+RECIPROCAL = "#t"
+
+
+@dataclass(frozen=True)
+class Confined(Fact):
+    on_leaf: bool
+    radius: Fraction
+
+    def words(self, say: Wording) -> str:
+        return (
+            f"Each coordinate of each critical point in {say.space(self.on_leaf)} "
+            f"is less than ${exact(self.radius)}$ in absolute value."
+        )
+
+
+@dataclass(frozen=True)
+class PartialList(Fact):
+    """As `CriticalList`, but nothing is known of what else the undecided boxes hold."""
+
+    on_leaf: bool
+    regions: tuple[Region, ...]
+    box: Box | None
+    undecided: tuple[Box, ...]
+
+    def words(self, say: Wording) -> str:
+        space = say.space(self.on_leaf) + (f" within {box_words(self.box)}" if self.box is not None else "")
+        known = f"is one of the different points {say.sets(self.regions, 'or')}, or " if self.regions else ""
+        boxes = listed(map(box_words, self.undecided), "or")
+        return f"Each critical point in {space} {known}lies in a box that is undecided: {boxes}."
+
+
+def critical_equations(context: Context, on_leaf: bool) -> list[Poly]:
+    """The partial derivatives of L, then I − κ for each equation of the leaf."""
+    system = context.system
+    return [*map(system.loss.derivative, system.variables), *leaf_defects(context, on_leaf)]
+
+
+def homogeneous(poly: Poly) -> Poly:
+    """t^degree · poly(x/t)."""
+    degree, t = poly.degree(), Poly.symbol(RECIPROCAL)
+    return Poly.sum(Poly({m: value}) * t ** (degree - monomial_degree(m)) for m, value in poly.terms.items())
+
+
+def far_faces(size: int, radius: Fraction) -> list[Box]:
+    """Boxes that hold (x/s, 1/s) for each x whose largest coordinate has the absolute value s ≥ radius."""
+    one = Fraction(1)
+    return [
+        (*((sign, sign) if index == axis else (-one, one) for index in range(size)), (Fraction(0), 1 / radius))
+        for axis, sign in product(range(size), (-one, one))
+    ]
+
+
+@rule("confined")
+def confined(step: Step) -> Confined:
+    """The equations, with any sums of their multiples, made homogeneous, have no common zero on the far faces."""
+    step.demand_numbers()
+    on_leaf, variables = step.on_leaf(), step.system.variables
+    radius = step.witness.take("radius", as_number)
+    demand(radius > 0, "the radius must be positive")
+    polys = critical_equations(step.context, on_leaf)
+
+    def consequence(value: object) -> Poly:
+        multipliers = [read_poly(text, variables) for text in as_list(value)]
+        demand(len(multipliers) == len(polys), "expected a multiplier for each equation")
+        return Poly.sum(multiplier * poly for multiplier, poly in zip(multipliers, polys, strict=True))
+
+    consequences = step.witness.each("multipliers", consequence)
+    equations = Equations((*variables, RECIPROCAL), [homogeneous(poly) for poly in (*polys, *consequences)])
+    trees = step.witness.take("trees", as_list)
+    demand(len(trees) == 2 * len(variables), "expected a tree for each face of the cube")
+    for face, tree in zip(far_faces(len(variables), radius), trees, strict=True):
+        check_tree(equations, face, tree, [], step.map)
+    return Confined(on_leaf, radius)
+
+
+@rule("cover")
+def cover(step: Step) -> CriticalList | PartialList:
+    """Each cell of a subdivision of the box holds no critical point, or lies in the box of a set or an undecided one.
+
+    The sets are different single points. Those outside the box are dropped.
+    """
+    step.demand_numbers()
+    on_leaf, box = step.on_leaf(), step.witness.take("box", step.box)
+    regions, undecided = step.witness.each("sets", step.region), step.witness.each("undecided", step.box)
+    for region in regions:
+        expected = Region(region.label, (), True, on_leaf, region.box or box)
+        demand(region == expected, "each set must be the critical points of this space in a box")
+    cores = [step.premise(Located, region=region).box for region in regions]
+    demand(all(apart(*pair) for pair in combinations(cores, 2)), "two of the points are not shown to differ")
+    demand(all(within(core, box) or apart(core, box) for core in cores), "a point may lie on either side of the edge")
+    equations = Equations(step.system.variables, critical_equations(step.context, on_leaf))
+    holders = [*(region.box or box for region in regions), *undecided]
+    check_tree(equations, box, step.witness.take("tree", as_list), holders, step.map)
+
+    inside = tuple(region for region, core in zip(regions, cores, strict=True) if within(core, box))
+    scope: Box | None = box
+    if step.witness.optional("everywhere", as_flag):
+        radius = step.premise(Confined, on_leaf=on_leaf).radius
+        demand(within([(-radius, radius)] * len(box), box), "the box is not shown to hold every critical point")
+        scope = None
+    return PartialList(on_leaf, inside, scope, undecided) if undecided else CriticalList(on_leaf, inside, scope)
+
+
+@rule("restrict")
+def restrict(step: Step) -> CriticalList:
+    """A list of all critical points is a list of those in a box. A set may go if it misses the box or the space."""
+    step.demand_numbers()
+    on_leaf, box = step.on_leaf(), step.witness.optional("box", step.box)
+    kept = step.witness.each("sets", step.region)
+    whole = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
+    demand(len(set(kept)) == len(kept) and set(kept) <= set(whole), "the sets must be from the list")
+    for region in whole:
+        located = step.find(Located, region=region)
+        if region not in kept and not (box and located and apart(located.box, box)):
+            step.require([*step.context.members(region), *step.context.members(Region("", (), False, on_leaf, box))])
+    return CriticalList(on_leaf, kept, box)

@@ -1,0 +1,105 @@
+"""Symmetric matrices: exact inertia, and enclosures of eigenvalues."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+
+from ..core.limits import demand, spend
+from ..core.poly import Poly
+from .intervals import ZERO, Interval, Ranges, largest_bits, pay_for_fractions, pay_for_products, quotient
+
+Matrix = Sequence[Sequence[Fraction]]
+IntervalMatrix = Sequence[Sequence[Interval]]
+
+
+def inertia(matrix: Matrix, shift: Fraction | int = 0) -> tuple[int, int, int]:
+    """How many eigenvalues of a symmetric matrix are below, at and above the shift, by elimination."""
+    spend(len(matrix) ** 2)
+    rows = {i: {j: entry for j, entry in enumerate(row) if entry} for i, row in enumerate(matrix)}
+
+    def add(i: int, j: int, value: Fraction | int) -> None:
+        total = rows[i].get(j, Fraction(0)) + value
+        pay_for_fractions((total, total))
+        rows[i][j] = rows[j][i] = total
+        if not total:
+            del rows[i][j]
+            rows[j].pop(i, None)
+
+    for i in rows:
+        add(i, i, -shift)
+    below = above = 0
+    while remaining := [i for i, row in rows.items() if row]:
+        spend(len(rows))
+        # The shortest row keeps a sparse matrix sparse.
+        pivot = min(remaining, key=lambda i: (i not in rows[i], len(rows[i])))
+        if pivot not in rows[pivot]:
+            # The diagonal is zero. Adding another row and its column to this one makes a pivot.
+            for j, entry in list(rows[min(rows[pivot])].items()):
+                add(pivot, j, 2 * entry if j == pivot else entry)
+        row = rows.pop(pivot)
+        diagonal = row.pop(pivot)
+        below, above = below + (diagonal < 0), above + (diagonal > 0)
+        for i, entry in row.items():
+            del rows[i][pivot]
+            factor = -entry / diagonal
+            for j, other in row.items():
+                if j <= i:
+                    add(i, j, factor * other)
+    return below, len(matrix) - below - above, above
+
+
+def second_derivatives(function: Poly, variables: Sequence[str], ranges: Ranges) -> list[list[Interval]]:
+    """The Hessian of a function, entry by entry."""
+    spend(len(variables) ** 2)
+    entries = [[ZERO for _ in variables] for _ in variables]
+    for i, name in enumerate(variables):
+        slope = function.derivative(name)
+        present = slope.symbols()
+        for j, other in enumerate(variables[: i + 1]):
+            if other in present:
+                entries[i][j] = entries[j][i] = ranges(slope.derivative(other))
+    return entries
+
+
+def is_positive_definite(entries: IntervalMatrix) -> bool:
+    """True only if each symmetric matrix with entries in these intervals is positive definite."""
+    pay_for_fractions(end for row in entries for entry in row for end in 2 * entry)
+    # The matrix exceeds the midpoint, less each row's radii on the diagonal, by one that is diagonally dominant.
+    least = [[(low + high) / 2 for low, high in row] for row in entries]
+    for i, row in enumerate(entries):
+        least[i][i] -= sum(high - low for low, high in row) / 2
+    return inertia(least)[2] == len(entries)
+
+
+def _products(left: Sequence[Sequence[int]], right: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The inner product of each row on the left with each row on the right."""
+    pay_for_products(len(left) ** 3, max(map(largest_bits, left)), max(map(largest_bits, right)))
+    return [[sum(map(mul, first, second)) for second in right] for first in left]
+
+
+def eigenvalues(entries: IntervalMatrix, vectors: Sequence[Sequence[int]]) -> list[Interval]:
+    """Encloses, in ascending order, the eigenvalues of each symmetric matrix with entries in these intervals.
+
+    The rows of V are roughly eigenvectors, all of about the length √s. Let H₀ be within ε of the matrix,
+    V·H₀·Vᵀ within e of its diagonal D, and V·Vᵀ within f < s of s·Id, in the norm of the largest row sum.
+    Then the k-th eigenvalue is in (D_k ± e)/(s ± f) ± ε, by the theorems of Weyl and Ostrowski.
+    """
+    size = len(entries)
+    demand(len(vectors) == size and all(len(row) == size for row in vectors), f"expected {size} whole eigenvectors")
+    unit = 1 << max(map(largest_bits, vectors))
+    for row in entries:
+        bits = largest_bits(part for entry in row for end in entry for part in end.as_integer_ratio())
+        pay_for_products(8 * size, bits, bits + unit.bit_length())
+    floors = [[low.numerator * unit // low.denominator for low, _ in row] for row in entries]
+    ceilings = [[-(-high.numerator * unit // high.denominator) for _, high in row] for row in entries]
+    spread = Fraction(max(sum(top) - sum(bottom) for top, bottom in zip(ceilings, floors, strict=True)), unit)
+
+    gram, form = _products(vectors, vectors), _products(_products(vectors, floors), vectors)
+    length = gram[0][0]
+    skew = max(sum(map(abs, row)) - row[i] + abs(row[i] - length) for i, row in enumerate(gram))
+    demand(skew < length, "the eigenvectors are not nearly orthogonal and of one length")
+    rest = max(sum(map(abs, row)) - abs(row[i]) for i, row in enumerate(form))
+    lengths = Fraction((length - skew) * unit), Fraction((length + skew) * unit)
+    diagonal = sorted(row[i] for i, row in enumerate(form))
+    scaled = [quotient((Fraction(value - rest), Fraction(value + rest)), lengths) for value in diagonal]
+    return [(low - spread, high + spread) for low, high in scaled]

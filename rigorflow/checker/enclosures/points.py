@@ -1,0 +1,149 @@
+"""Single points: that they exist, where they lie, and their loss."""
+
+from dataclasses import dataclass
+
+from ..core import limits
+from ..core.context import Box, Context, Region
+from ..core.limits import demand, spend
+from ..core.poly import Poly
+from ..core.reader import as_integer
+from ..core.step import Fact, Step, rule
+from ..core.system import unit
+from ..core.wording import Wording, box_words
+from ..dynamics.sets import Point, Regular
+from . import theorems
+from .equations import Equations
+from .intervals import (
+    Interval,
+    Ranges,
+    as_integer_rows,
+    as_interval,
+    is_point,
+    outward,
+    over,
+    quotient,
+    square_root,
+    within,
+)
+from .matrices import is_positive_definite
+
+
+@dataclass(frozen=True)
+class Located(Fact):
+    """The set has exactly one member, which lies in the box. Other rules compute on this box."""
+
+    region: Region
+    box: Box
+
+    def words(self, say: Wording) -> str:
+        return f"${self.region.label}$ is exactly one point, and it lies in {box_words(self.box)}."
+
+
+@dataclass(frozen=True)
+class Enclosed(Fact):
+    """The position and the loss of a point, as they are reported."""
+
+    region: Region
+    box: Box
+    loss: Interval
+
+    def words(self, say: Wording) -> str:
+        return f"{Located(self.region, self.box).words(say)} Its loss lies in {box_words((self.loss,))}."
+
+
+def leaf_defects(context: Context, on_leaf: bool) -> list[Poly]:
+    """I − κ, for each equation of the leaf."""
+    return [context.system.invariants[name] - value for name, value in context.leaf.items() if on_leaf]
+
+
+def penalised_loss(context: Context, on_leaf: bool) -> Poly:
+    """G = L + ½Σ(I − κ)²."""
+    return context.system.loss + Poly.sum(defect * defect for defect in leaf_defects(context, on_leaf)) / 2
+
+
+def leaf_gram(context: Context, box: Box) -> list[list[Interval]]:
+    """The inner products of the gradients of the leaf's equations, on a box."""
+    system = context.system
+    normals, ranges = list(map(system.gradient, leaf_defects(context, True))), over(system.variables, box)
+    return [[ranges(system.inner(first, second)) for second in normals] for first in normals]
+
+
+def require_on_leaf(step: Step, region: Region) -> None:
+    if step.context.leaf and not region.on_leaf:
+        step.require_all(step.context.members(region), step.context.leaf_equations)
+
+
+@rule("krawczyk", theorems.KRAWCZYK, theorems.SYLVESTER)
+def krawczyk(step: Step) -> Located:
+    """Let ∇G, which is 0 at each critical point of the leaf, have exactly one zero in a box, and one in its core.
+
+    As ∇I ⊥ ∇L, the zero is critical. It is on the leaf if the ∇I are independent on the core, or I = κ all over it.
+    """
+    step.demand_numbers()
+    context, variables = step.context, step.system.variables
+    region, core = step.witness.take("set", step.region), step.witness.take("core", step.box)
+    box = region.box or ()
+    demand(region.critical and bool(box) and not region.conditions, "the set must be the critical points in a box")
+    demand(within(core, box), "the core is not within the set's box")
+    function = penalised_loss(context, region.on_leaf)
+    equations = Equations(variables, [function.derivative(name) for name in variables])
+    demand(equations.isolates(step.witness.take("inverse", as_integer_rows), box), "Krawczyk's test fails on the box")
+    inverse = step.witness.take("core_inverse", as_integer_rows)
+    demand(equations.isolates(inverse, core), "Krawczyk's test fails on the core")
+    ranges = over(variables, core)
+    if any(ranges(defect) != (0, 0) for defect in leaf_defects(context, region.on_leaf)):
+        demand(is_positive_definite(leaf_gram(context, core)), "the zero is not shown to lie on the leaf")
+    return Located(region, core)
+
+
+@rule("locate")
+def locate(step: Step) -> Located:
+    """An exact position is enclosed by enclosing each defined symbol in turn."""
+    step.demand_numbers()
+    region, bits = step.witness.take("set", step.region), step.witness.take("bits", as_integer)
+    demand(0 <= bits <= limits.COEFFICIENT_BITS, f"the bits must be from 0 to {limits.COEFFICIENT_BITS}")
+    position = step.premise(Point, region=region).position
+    demand(position is not None, "the position of the point is not known exactly")
+    coordinates = step.system.at(position or Poly.of(0)).values()
+    needed = step.context.depends_on(position or Poly.of(0))
+    values: dict[str, Interval] = {}
+
+    def shortened(interval: Interval) -> Interval:
+        return interval if is_point((interval,)) else outward(interval, bits)
+
+    for name, definition in step.context.definitions.items():
+        spend(1)
+        if name in needed:
+            ranges = Ranges(values)
+            value = quotient(ranges(definition.numerator), ranges(definition.denominator))
+            values[name] = shortened(square_root(value, bits) if definition.root else value)
+    return Located(region, tuple(map(shortened, map(Ranges(values), coordinates))))
+
+
+@rule("point")
+def point(step: Step) -> Point:
+    """A set that is located is one point. Its position is known if its box has no width."""
+    located = step.premise(Located, region=step.witness.take("set", step.region))
+    sides = zip(step.system.variables, located.box, strict=True)
+    position = Poly.sum(low * unit(name) for name, (low, _) in sides) if is_point(located.box) else None
+    return Point(located.region, position)
+
+
+@rule("regular", theorems.SYLVESTER)
+def regular(step: Step) -> Regular:
+    """The point lies in the leaf, and the Gram matrix of the leaf's normals is positive definite on its box."""
+    located = step.premise(Located, region=step.witness.take("set", step.region))
+    require_on_leaf(step, located.region)
+    demand(is_positive_definite(leaf_gram(step.context, located.box)), "the leaf's normals may be dependent there")
+    return Regular(located.region)
+
+
+@rule("enclose")
+def enclose(step: Step) -> Enclosed:
+    """The stated box holds that of the point, and the stated interval holds the loss on that of the point."""
+    located = step.premise(Located, region=step.witness.take("set", step.region))
+    box, loss = step.witness.take("box", step.box), step.witness.take("loss", as_interval)
+    demand(within(located.box, box), "the box is not shown to hold the point")
+    values = over(step.system.variables, located.box)(step.system.loss)
+    demand(within([values], [loss]), "the interval is not shown to hold the loss")
+    return Enclosed(located.region, box, loss)

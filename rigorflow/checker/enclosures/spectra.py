@@ -1,0 +1,68 @@
+"""The spectrum of the Hessian at a point."""
+
+from dataclasses import dataclass
+
+from ..core.context import Region
+from ..core.limits import demand
+from ..core.poly import Poly
+from ..core.step import Fact, Step, rule
+from ..core.wording import Wording, box_words, listed
+from ..dynamics.hessians import Curvature, Tangent
+from . import theorems
+from .intervals import ZERO, Interval, as_integer_rows, as_interval, is_point, over, within
+from .matrices import eigenvalues, inertia, second_derivatives
+from .points import Located
+
+
+def spectrum_words(spectrum: tuple[Interval, ...]) -> str:
+    return listed(box_words((interval,)) for interval in spectrum)
+
+
+@dataclass(frozen=True)
+class Spectrum(Fact):
+    """At each point of the set, the k-th eigenvalue of the Hessian in the whole space lies in the k-th interval."""
+
+    region: Region
+    intervals: tuple[Interval, ...]
+
+    @property
+    def positive(self) -> int:
+        return sum(low > 0 for low, _ in self.intervals)
+
+    @property
+    def negative(self) -> int:
+        return sum(high < 0 for _, high in self.intervals)
+
+    def words(self, say: Wording) -> str:
+        return (
+            f"At ${self.region.label}$, the eigenvalues of the Hessian, ascending and with multiplicity, lie in "
+            f"{spectrum_words(self.intervals)}."
+        )
+
+
+@rule("spectrum", theorems.WEYL, theorems.SYLVESTER)
+def spectrum(step: Step) -> Spectrum:
+    """Each stated interval holds its eigenvalue. That one is 0 follows from `tangent` or from an exact Hessian."""
+    located = step.premise(Located, region=step.witness.take("set", step.region))
+    stated, variables = step.witness.each("eigenvalues", as_interval), step.system.variables
+    demand(len(stated) == len(variables), "expected one eigenvalue for each variable")
+    hessian = second_derivatives(step.system.loss, variables, over(variables, located.box))
+    found = eigenvalues(hessian, step.witness.take("vectors", as_integer_rows))
+    unsigned = [index for index, (low, high) in enumerate(found) if low <= 0 <= high]
+    zeros: list[int] = []
+    if step.find(Tangent, region=located.region) and len(unsigned) == len(step.context.leaf):
+        zeros = unsigned
+    elif unsigned and all(is_point(tuple(row)) for row in hessian):
+        below, at, _ = inertia([[low for low, _ in row] for row in hessian])
+        zeros = list(range(below, below + at))
+    for index in zeros:
+        found[index] = ZERO
+    demand(within(found, stated), "an interval is not shown to hold its eigenvalue")
+    return Spectrum(located.region, stated)
+
+
+@rule("curvature")
+def curvature(step: Step) -> Curvature:
+    """An interval on one side of 0 holds an eigenvalue of that sign."""
+    known = step.premise(Spectrum, region=step.witness.take("set", step.region))
+    return Curvature(known.region, Poly.of(known.positive), Poly.of(known.negative))

@@ -1,0 +1,1 @@
+"""Finds critical points, and the witnesses that enclose them and show that none is left out."""

@@ -1,0 +1,61 @@
+"""Between Arb's numbers, exact ones, and the text of a witness."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import ceil, floor, log2, log10
+
+from flint import arb, fmpq
+
+from ...checker.core.context import Box
+from ...checker.core.syntax import write_number
+from ...checker.core.wording import exact
+from ...checker.enclosures.intervals import Interval
+
+Vector = tuple[Fraction, ...]
+
+
+def to_arb(value: Fraction | int) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def to_fraction(value: object) -> Fraction:
+    """An integer, a float or a Fraction exactly, or the midpoint of a ball."""
+    if isinstance(value, Fraction | int | float):
+        return Fraction(value)
+    midpoint = arb(value).mid().fmpq()
+    return Fraction(int(midpoint.p), int(midpoint.q))
+
+
+def bits_for(places: int) -> int:
+    return ceil(places * log2(10))
+
+
+def magnitude(value: Fraction | int) -> float:
+    """The decimal logarithm of the absolute value, which is not 0, however large or small."""
+    return log10(abs(value.numerator)) - log10(value.denominator)
+
+
+def tenth_power(places: int) -> Fraction:
+    return Fraction(10) ** -places
+
+
+def rounded(value: Fraction, places: int) -> Fraction:
+    return round(value / tenth_power(places)) * tenth_power(places)
+
+
+def widened(interval: Interval, places: int) -> Interval:
+    """The least interval around this one whose ends have so many decimal places."""
+    unit = tenth_power(places)
+    return floor(interval[0] / unit) * unit, ceil(interval[1] / unit) * unit
+
+
+def midpoint(interval: Interval) -> Fraction:
+    return (interval[0] + interval[1]) / 2
+
+
+def written_box(box: Box) -> list[list[str]]:
+    return [[exact(low), exact(high)] for low, high in box]
+
+
+def written_integers(numbers: Iterable[int]) -> list[int | str]:
+    return [number if abs(number) < 10**17 else write_number(number) for number in numbers]

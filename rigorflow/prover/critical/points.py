@@ -1,0 +1,203 @@
+"""From a guess or an exact position to a certified point, with its loss and its spectrum to any number of digits."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from typing import TypeVar, cast
+
+from ...checker.core.context import Box, Region
+from ...checker.core.step import Fact
+from ...checker.dynamics.hessians import Curvature
+from ...checker.dynamics.sets import Critical, Point, Regular
+from ...checker.enclosures.intervals import ZERO, Interval, is_point, over
+from ...checker.enclosures.matrices import inertia, is_positive_definite, second_derivatives
+from ...checker.enclosures.points import Enclosed, Located, leaf_defects, leaf_gram, penalised_loss
+from ...checker.enclosures.spectra import Spectrum
+from ...errors import Undecided
+from ..derivation import Derivation
+from .eigenvectors import eigensystem
+from .numbers import bits_for, magnitude, midpoint, tenth_power, to_fraction, widened, written_box, written_integers
+from .zeros import Solver, Zero
+
+F = TypeVar("F", bound=Fact)
+ATTEMPTS = 8
+# Losses and coordinates that agree to so many places count as equal when points are put in order.
+ORDER_PLACES = 40
+
+
+@dataclass(frozen=True)
+class CertifiedPoint:
+    """The derivation also holds Point and Critical for the set, and Regular if `regular`."""
+
+    region: Region
+    located: Located
+    enclosed: Enclosed
+    spectrum: Spectrum
+    curvature: Curvature
+    regular: bool
+
+
+def known(derivation: Derivation, kind: type[F], region: Region) -> F | None:
+    """The latest fact of this kind about the set."""
+    facts = (derivation.entries[index].fact for index in derivation.usable(kind))
+    return next((cast(F, fact) for fact in facts if getattr(fact, "region", None) == region), None)
+
+
+def stated(value: Fraction, places: int, accuracy: int) -> Interval:
+    """A short interval about a number that is known to 10^−accuracy; it shows the sign if that is known."""
+    if value:
+        places = max(places, min(accuracy - 2, ceil(3 - magnitude(value))))
+    margin = tenth_power(places + 1)
+    return widened((value - margin, value + margin), places)
+
+
+def _describe(derivation: Derivation, locate: Callable[[int], Located], places: int, on_leaf: bool) -> CertifiedPoint:
+    """Locate the point ever more tightly, until its loss and each eigenvalue and its sign are known well enough."""
+    context, system = derivation.context, derivation.context.system
+    accuracy, guard = places + 2, 6
+    for attempt in range(ATTEMPTS):
+        located = locate(accuracy + guard)
+        ranges = over(system.variables, located.box)
+        hessian, loss = second_derivatives(system.loss, system.variables, ranges), ranges(system.loss)
+        width = max(sum(high - low for low, high in row if low != high) for row in (*hessian, [loss], located.box))
+        if width > tenth_power(accuracy + 1):
+            guard += ceil(magnitude(width)) + accuracy + 3
+            continue
+        centre = [[midpoint(entry) for entry in row] for row in hessian]
+        regular = on_leaf and is_positive_definite(leaf_gram(context, located.box))
+        values, vectors = eigensystem(centre, accuracy + 1)
+        small = [index for index, value in enumerate(values) if abs(value) < tenth_power(accuracy - 4)]
+        zeros = len(context.leaf) * regular
+        if len(small) > zeros and all(is_point(tuple(row)) for row in hessian):
+            zeros = inertia(centre)[1]
+        if len(small) == zeros or attempt == ATTEMPTS - 1:
+            break
+        accuracy *= 2
+    else:
+        raise Undecided("a critical point could not be enclosed as tightly as asked")
+
+    region = located.region
+    about = {"set": region}
+    if known(derivation, Point, region) is None:
+        derivation.apply("enclosures.point", about)
+    if known(derivation, Critical, region) is None:
+        derivation.apply("dynamics.critical", about)
+    if regular:
+        if known(derivation, Regular, region) is None:
+            derivation.apply("enclosures.regular", about)
+        derivation.apply("dynamics.tangent", about)
+    box, (loss_side,) = (written_box(tuple(widened(s, places) for s in sides)) for sides in (located.box, [loss]))
+    enclosed = derivation.apply("enclosures.enclose", about | {"box": box, "loss": loss_side})
+    proved_zero = small if len(small) == zeros else []
+    intervals = tuple(ZERO if i in proved_zero else stated(value, places, accuracy) for i, value in enumerate(values))
+    witness = {"eigenvalues": written_box(intervals), "vectors": list(map(written_integers, vectors))}
+    spectrum = derivation.apply("enclosures.spectrum", about | witness)
+    curvature = derivation.apply("enclosures.curvature", about)
+    return CertifiedPoint(
+        region, located, cast(Enclosed, enclosed), cast(Spectrum, spectrum), cast(Curvature, curvature), regular
+    )
+
+
+def enclose_exact_point(derivation: Derivation, region: Region, digits: int = 12) -> CertifiedPoint:
+    """Enclose a critical point whose `Point` fact gives its position. If there is a leaf, it must lie on it."""
+
+    def locate(places: int) -> Located:
+        bits = bits_for(places)
+        for _ in range(ATTEMPTS):
+            try:
+                return cast(Located, derivation.apply("enclosures.locate", {"set": region, "bits": bits}))
+            except Undecided:
+                # Cancellation has left the sign of a divisor or of a square in doubt.
+                bits *= 2
+        raise Undecided(f"the position of {region.label} could not be enclosed")
+
+    return _describe(derivation, locate, digits + 1, bool(derivation.context.leaf))
+
+
+class PointProver:
+    """Certifies the nondegenerate critical points of one space: the leaf if there is one and `on_leaf`."""
+
+    def __init__(self, derivation: Derivation, on_leaf: bool = True) -> None:
+        self.derivation, self.on_leaf = derivation, on_leaf and bool(derivation.context.leaf)
+        self.system = derivation.context.system
+        function = penalised_loss(derivation.context, self.on_leaf)
+        self.solver = Solver(self.system.variables, [function.derivative(name) for name in self.system.variables])
+
+    def isolate(self, guess: Iterable[object]) -> Zero | None:
+        """The critical point near the guess, with a box that holds no other; None if there is none, or not simple."""
+        zero = self.solver.isolate(tuple(map(to_fraction, guess)))
+        if zero is None or not self.on_leaf:
+            return zero
+        context, core = self.derivation.context, self.solver.core(zero, 2 * zero.places + 20)[0]
+        values = map(over(self.system.variables, core), leaf_defects(context, True))
+        on_leaf = all(value == ZERO for value in values) or is_positive_definite(leaf_gram(context, core))
+        return zero if on_leaf else None
+
+    def ordered(self, zeros: Iterable[Zero]) -> list[Zero]:
+        """By loss, then by position."""
+
+        def key(zero: Zero) -> list[int]:
+            point = self.solver.refine(zero.point, 2 * ORDER_PLACES) or zero.point
+            loss = over(self.system.variables, tuple((value, value) for value in point))(self.system.loss)[0]
+            return [round(value * 10**ORDER_PLACES) for value in (loss, *point)]
+
+        return sorted(zeros, key=lambda zero: (key(zero), zero.point))
+
+    def name(self, box: Box, label: str) -> Region:
+        witness = {"label": label, "critical": True, "box": written_box(box)}
+        self.derivation.apply("core.set", witness | ({"on_leaf": True} if self.on_leaf else {}))
+        return self.derivation.context.regions[label]
+
+    def locate(self, zero: Zero, region: Region, places: int, special: Sequence[Fraction] = ()) -> Located:
+        core, inverse = self.solver.core(zero, max(places, 2 * zero.places + 20), special)
+        witness = {"set": region, "inverse": list(map(written_integers, zero.inverse))}
+        witness |= {"core": written_box(core), "core_inverse": list(map(written_integers, inverse))}
+        return cast(Located, self.derivation.apply("enclosures.krawczyk", witness))
+
+    def certify(self, zero: Zero, label: str, digits: int = 12, special: Sequence[Fraction] = ()) -> CertifiedPoint:
+        region = self.name(zero.box, label)
+        places = max(digits + 1, zero.places)
+        return _describe(self.derivation, lambda p: self.locate(zero, region, p, special), places, self.on_leaf)
+
+
+def fresh_labels(derivation: Derivation, count: int, letter: str = "P") -> list[str]:
+    taken = derivation.context.regions
+    labels = (f"{letter}{number}" for number in range(1, count + len(taken) + 1))
+    return [label for label in labels if label not in taken][:count]
+
+
+def claim_point(derivation: Derivation, point: CertifiedPoint) -> None:
+    """Claim what the result of `critical` reports of a point."""
+    regular = [Regular(point.region)] if point.regular else []
+    derivation.claim(point.enclosed, Critical(point.region), *regular, point.spectrum)
+
+
+def certify_point(
+    derivation: Derivation, guess: Iterable[object], label: str, digits: int = 12, on_leaf: bool = True
+) -> CertifiedPoint:
+    """Certify the critical point near a guess of floats, Fractions or balls. Nothing is claimed."""
+    prover = PointProver(derivation, on_leaf)
+    zero = prover.isolate(guess)
+    if zero is None:
+        raise Undecided("no nondegenerate critical point was found near the guess")
+    return prover.certify(zero, label, digits)
+
+
+def certify_points(
+    derivation: Derivation, guesses: Iterable[Iterable[object]], digits: int = 12
+) -> list[CertifiedPoint]:
+    """Certify and claim the critical points near the guesses, each once, as P1, P2, … by loss and then position."""
+    prover = PointProver(derivation)
+    zeros: list[Zero] = []
+    for guess in guesses:
+        zero = prover.isolate(guess)
+        if zero is None:
+            raise Undecided("no nondegenerate critical point was found near a guess")
+        if not any(other.holds(zero.point) for other in zeros):
+            zeros.append(zero)
+    named = zip(prover.ordered(zeros), fresh_labels(derivation, len(zeros)), strict=True)
+    points = [prover.certify(zero, label, digits) for zero, label in named]
+    for point in points:
+        claim_point(derivation, point)
+    return points

@@ -1,0 +1,160 @@
+"""Simple zeros of n polynomials in n variables: Newton's method in Arb, and the witnesses of Krawczyk's test."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor, log10
+
+from flint import arb, arb_mat, ctx
+
+from ...checker.core.context import Box
+from ...checker.core.poly import Poly
+from ...checker.enclosures.equations import Cell, Equations
+from ...checker.enclosures.intervals import largest_bits, within
+from ...errors import Undecided
+from .numbers import Vector, bits_for, magnitude, rounded, tenth_power, to_arb, to_fraction
+
+Inverse = list[list[int]]
+NEWTON_STEPS = 30
+# A zero that is hard to tell from its neighbours is tried again with more places.
+PLACES = (24, 96, 384)
+
+
+@dataclass(frozen=True)
+class Zero:
+    """An approximate zero, and a box about it on which `Equations.isolates` holds with this inverse."""
+
+    point: Vector
+    box: Box
+    inverse: Inverse
+
+    @property
+    def places(self) -> int:
+        """With so many decimal places, this zero is well apart from every other."""
+        return max(0, ceil(2 - magnitude(min(high - low for low, high in self.box) / 2)))
+
+    def holds(self, point: Vector) -> bool:
+        return all(low <= value <= high for value, (low, high) in zip(point, self.box, strict=True))
+
+
+class Solver:
+    def __init__(self, variables: Sequence[str], polys: Sequence[Poly]) -> None:
+        self.equations = equations = Equations(variables, polys)
+        self.size = len(variables)
+        place = {monomial: index for index, monomial in enumerate(equations.monomials)}
+        slopes = [poly.derivative(name) for poly in equations.polys for name in variables]
+        self._slopes = [[(place[m], value.numerator) for m, value in slope.terms.items()] for slope in slopes]
+        self._coefficient_bits = largest_bits(value for row in equations.rows for _, value in row)
+
+    def _precision(self, point: Vector, places: int) -> int:
+        size = largest_bits(int(value) for value in point)
+        return 2 * bits_for(places) + 64 + self._coefficient_bits + size * max(self.equations.degrees)
+
+    def _linearised(self, point: Sequence[arb]) -> tuple[arb_mat, arb_mat]:
+        """The values of the polynomials, and their Jacobian."""
+        monomials = [arb(1)] * len(self.equations.monomials)
+        for index, divisor, axis in self.equations.factors:
+            monomials[index] = monomials[divisor] * point[axis]
+
+        def values(rows: Iterable[list[tuple[int, int]]]) -> list[arb]:
+            return [sum((monomials[index] * value for index, value in row), arb(0)).mid() for row in rows]
+
+        return arb_mat(self.size, 1, values(self.equations.rows)), arb_mat(self.size, self.size, values(self._slopes))
+
+    def refine(self, guess: Vector, places: int) -> Vector | None:
+        """A zero to so many decimal places, if Newton's method finds one from the guess."""
+        with ctx.workprec(self._precision(guess, places)):
+            point, tolerance = list(map(to_arb, guess)), to_arb(tenth_power(places + 1))
+            for _ in range(NEWTON_STEPS):
+                values, jacobian = self._linearised(point)
+                try:
+                    steps = jacobian.solve(values, algorithm="approx").entries()
+                except ZeroDivisionError:
+                    return None
+                point = [(value - step).mid() for value, step in zip(point, steps, strict=True)]
+                if not all(value.is_finite() for value in point):
+                    return None
+                if all(abs(step) < tolerance for step in steps):
+                    return tuple(rounded(to_fraction(value), places + 2) for value in point)
+        return None
+
+    def _inverse(self, point: Vector, free: Sequence[int], places: int) -> Inverse | None:
+        """Positive multiples of the rows of the inverse Jacobian, in integers no longer than they need be."""
+        if not free:
+            return []
+        with ctx.workprec(self._precision(point, places)):
+            whole = self._linearised(list(map(to_arb, point)))[1]
+            jacobian = arb_mat([[whole[i, j] for j in free] for i in free])
+            try:
+                rows = jacobian.inv().tolist()
+            except ZeroDivisionError:
+                return None
+            # Rounding a row's entries by ½ moves its product with the Jacobian by a small share of this.
+            scale = 1024 * sum(map(abs, jacobian.entries()), arb(0))
+            return [[round(to_fraction(entry * scale)) for entry in row] for row in rows]
+
+    def _reach(self, point: Vector, inverse: Inverse) -> float:
+        """The decimal logarithm of about the largest radius at which the linear terms outweigh the others."""
+        cell = Cell.of(tuple((value - 1, value + 1) for value in point))
+        reach = magnitude(max(Fraction(1), *map(abs, point)))
+        for axis, weights in enumerate(inverse):
+            terms = self.equations.expand(weights, cell)
+            sums: dict[int, int] = {}
+            for term, degree in zip(terms, self.equations.degrees, strict=True):
+                if term and degree > 1:
+                    sums[degree - 1] = sums.get(degree - 1, 0) + degree * abs(term)
+            shares = {power: log10(total) - log10(max(1, terms[1 + axis])) for power, total in sums.items()}
+            reach = min([reach, *(-share / power for power, share in shares.items())])
+            while sum(10 ** (share + power * reach) for power, share in shares.items()) > 0.9:
+                reach -= 0.02
+        return reach
+
+    def isolate(self, guess: Vector) -> Zero | None:
+        """The simple zero to which Newton's method leads, in a box that is about as large as the test allows."""
+        point: Vector | None = guess
+        for places in PLACES:
+            point = point and self.refine(point, places)
+            inverse = point and self._inverse(point, range(self.size), places)
+            if not (point and inverse):
+                return None
+            reach = self._reach(point, inverse)
+            if reach < 4 - places:
+                continue
+            grid = 1 - floor(reach)
+            for shrink in (1, 2, 8):
+                radius = floor(10 ** (reach + grid)) * tenth_power(grid) / shrink
+                box = tuple((centre - radius, centre + radius) for centre in (rounded(x, grid + 1) for x in point))
+                if self.equations.isolates(inverse, box):
+                    return Zero(point, box, inverse)
+        return None
+
+    def _exact_coordinates(self, point: Vector, places: int, special: Sequence[Fraction]) -> dict[int, Fraction]:
+        """Rational values of some coordinates, at which the polynomials of the same numbers vanish identically."""
+        fixed = {}
+        for axis, value in enumerate(point):
+            for candidate in (*special, value.limit_denominator(10 ** min(40, places // 2 - 2))):
+                if abs(candidate - value) < tenth_power(places):
+                    fixed[axis] = candidate
+                    break
+        while True:
+            values = {self.equations.variables[axis]: value for axis, value in fixed.items()}
+            kept = {axis: value for axis, value in fixed.items() if not self.equations.polys[axis].substitute(values)}
+            if kept == fixed:
+                return fixed
+            fixed = kept
+
+    def core(self, zero: Zero, places: int, special: Sequence[Fraction] = ()) -> tuple[Box, Inverse]:
+        """A box of radius 10^−places or less on which the test holds. A coordinate that is plainly rational is exact.
+
+        The special values, such as the edges of a search, are tried as coordinates first.
+        """
+        places = max(places, zero.places + 2, 12)
+        point, radius = self.refine(zero.point, places + 2), tenth_power(places)
+        for fixed in (self._exact_coordinates(point, places + 1, special), {}) if point else ():
+            free = [axis for axis in range(self.size) if axis not in fixed]
+            centre = [rounded(value, places + 1) for value in point or ()]
+            box = tuple((fixed[i], fixed[i]) if i in fixed else (c - radius, c + radius) for i, c in enumerate(centre))
+            inverse = self._inverse(zero.point, free, zero.places + PLACES[0])
+            if inverse is not None and within(box, zero.box) and self.equations.isolates(inverse, box):
+                return box, inverse
+        raise Undecided(f"Newton's method did not give a zero to {places} places")
