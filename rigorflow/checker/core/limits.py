@@ -46,3 +46,9 @@ def spend(work: int) -> None:
         left[0] -= work
         if left[0] < 0:
             raise Refusal("past the limit on work for an input of this size")
+
+
+def work_left() -> int | None:
+    """What may still be spent, or None outside `metered`. Another process needs it to go on counting."""
+    left = _work_left.get()
+    return None if left is None else left[0]
