@@ -128,7 +128,7 @@ class Poly:
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: Fraction | int) -> Poly:
-        return self * (1 / Fraction(divisor))
+        return self * Fraction(1, divisor)
 
     def __pow__(self, exponent: int) -> Poly:
         demand(0 <= exponent <= limits.COEFFICIENT_BITS, "an exponent is negative or past the limit")
