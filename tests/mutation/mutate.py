@@ -1,0 +1,174 @@
+"""Mutation testing of one layer of the checker with mutmut, on a copy of the tree. See docs/mutation.md."""
+
+import argparse
+import ast
+import difflib
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MEMORY = 3 * 2**30
+# The core has hooks for models, which only a model's tests reach.
+FURTHER_TESTS = {"core": ["icl"]}
+CHECKS = {"demand", "require", "require_all", "require_disjoint", "premise", "finish", "demand_numbers"}
+SWAPS = {"gt": ["ge"], "ge": ["gt"], "lt": ["le"], "le": ["lt"], "eq": ["ge", "le"]}
+BUILTIN_SWAPS = {"all": "any", "any": "all", "min": "max", "max": "min"}
+CONFIGURATION = """\
+[tool.mutmut]
+source_paths = ["rigorflow"]
+only_mutate = ["rigorflow/checker/{layer}/*"]
+also_copy = ["proofs", "certificates", "docs"]
+pytest_add_cli_args_test_selection = {tests}
+pytest_add_cli_args = ["-p", "no:cacheprovider", "-p", "no:xdist", "--assert=plain", "--tb=no"]
+disable_mutation_types = ["string.lower", "string.upper"]
+use_git_change_detection = false
+timeout_multiplier = 5.0
+
+[tool.pytest.ini_options]
+pythonpath = ["."]
+addopts = "--import-mode=importlib"
+"""
+
+
+def called(node):
+    return getattr(node.func, "id", getattr(node.func, "attr", "")) if isinstance(node, ast.Call) else ""
+
+
+class Expose(ast.NodeTransformer):
+    """Rewrites code, without changing its meaning, so that mutmut's own operators make the faults that matter here."""
+
+    def visit_FunctionDef(self, node):
+        # mutmut skips decorated functions, and every rule is one. A cache would hide a mutant.
+        self.generic_visit(node)
+        decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
+        if decorators in (["staticmethod"], ["classmethod"]):
+            return node
+        node.decorator_list = []
+        kept = [decorator for decorator in reversed(decorators) if not decorator.startswith(("lru_cache", "cache("))]
+        return [node, *(ast.parse(f"{node.name} = {decorator}({node.name})").body[0] for decorator in kept)]
+
+    def visit_Expr(self, node):
+        # Mutating `if True` deletes a check.
+        self.generic_visit(node)
+        name = called(node.value).lstrip("_")
+        is_check = name in CHECKS or name.startswith(("check", "require", "reserve", "pay"))
+        return ast.If(ast.Constant(True), [node], []) if is_check else node
+
+    def visit_Call(self, node):
+        # Mutating the index of `(gt, ge)[0]` makes a strict hypothesis weak.
+        self.generic_visit(node)
+        name = getattr(node.func, "id", "")
+        others = [f"_atoms().{other}" for other in SWAPS.get(name, [])]
+        for other in [BUILTIN_SWAPS[name]] if name in BUILTIN_SWAPS else others:
+            node.func = ast.parse(f"({ast.unparse(node.func)}, {other})[0]", mode="eval").body
+        return node
+
+
+class WithoutMessages(ast.NodeTransformer):
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        if called(node) == "demand":
+            node.args = node.args[:1]
+        elif called(node) in ("Refusal", "InputError", "TypeError", "add_argument", "_Parser"):
+            node.args = node.args if called(node) == "add_argument" else []
+            node.keywords = [
+                word for word in node.keywords if word.arg not in ("help", "metavar", "description", "prog")
+            ]
+        return node
+
+
+class WithoutPrices(ast.NodeTransformer):
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        if called(node) == "spend":
+            node.args = []
+        return node
+
+
+class WithoutStrictZips(ast.NodeTransformer):
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        if called(node) == "zip":
+            node.keywords = []
+        return node
+
+
+KINDS = {"a message": WithoutMessages, "a price": WithoutPrices, "zip's strict": WithoutStrictZips}
+
+
+def prepare(layer, folder):
+    shutil.rmtree(folder / "mutants", ignore_errors=True)
+    for name in ("rigorflow", "proofs", "certificates", "docs", "tests"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in (folder / "rigorflow/checker" / layer).glob("*.py"):
+        text = ast.unparse(ast.fix_missing_locations(Expose().visit(ast.parse(path.read_text()))))
+        path.write_text(f"{text}\n_atoms = lambda: __import__('rigorflow.checker.core.atoms', fromlist=['eq'])\n")
+    tests = [f"tests/checker/{name}" for name in (layer, *FURTHER_TESTS.get(layer, []))]
+    (folder / "pyproject.toml").write_text(CONFIGURATION.format(layer=layer, tests=json.dumps(tests)))
+
+
+def restrain():
+    os.nice(10)
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+
+
+def without_name(function):
+    return ast.unparse(function).replace(function.name, "f", 1)
+
+
+def kind_of_change(before, after):
+    for kind, blind in KINDS.items():
+        if ast.dump(blind().visit(ast.parse(before))) == ast.dump(blind().visit(ast.parse(after))):
+            return kind
+    return None
+
+
+def report(layer, folder):
+    """Print each survivor that is of no harmless kind, and then the counts."""
+    counts = Counter()
+    for meta in sorted((folder / "mutants/rigorflow/checker" / layer).glob("*.py.meta")):
+        tree = ast.parse(meta.with_suffix("").read_text())
+        functions = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+        for key, code in json.loads(meta.read_text())["exit_code_by_key"].items():
+            if code not in (0, 5, 33):
+                counts["not run" if code is None else "killed" if code in (1, 3) else "out of time or memory"] += 1
+                continue
+            name = key.rpartition(".")[2]
+            before, after = (without_name(functions[each]) for each in (f"{name.rpartition('_')[0]}_orig", name))
+            kind = "no test calls it" if code else kind_of_change(before, after)
+            counts[f"survived: {kind or 'other'}"] += 1
+            if kind not in KINDS:
+                lines = difflib.unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm="")
+                print(key, *list(lines)[3:], sep="\n", end="\n\n")
+    for outcome, count in sorted(counts.items()):
+        print(f"{count:6}  {outcome}")
+    print(f"{counts.total():6}  in all")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("layer", choices=[path.parent.name for path in ROOT.glob("rigorflow/checker/*/__init__.py")])
+    parser.add_argument("mutants", nargs="*", help="run only these; patterns such as '*.walls.*' will do")
+    parser.add_argument("--report", action="store_true", help="only print the outcome of the last run")
+    options = parser.parse_args()
+    folder = Path(tempfile.gettempdir()) / f"rigorflow-mutation-{options.layer}"
+    if not options.report:
+        prepare(options.layer, folder)
+        command = [sys.executable, "-m", "mutmut", "run", "--max-children", "1", *options.mutants]
+        with (folder / "log").open("w") as log:
+            finished = subprocess.run(command, cwd=folder, stdout=log, stderr=log, preexec_fn=restrain, check=False)
+        if finished.returncode:
+            sys.exit(f"mutmut failed: see {folder / 'log'}")
+    report(options.layer, folder)
+
+
+if __name__ == "__main__":
+    main()
