@@ -1,0 +1,96 @@
+"""The limits of the cells of a plane of starts, and traps that many cells share."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..core.atoms import le
+from ..core.context import Box, Region
+from ..core.limits import demand
+from ..core.poly import Poly
+from ..core.reader import as_flag, as_identifier
+from ..core.step import Fact, Step, rule
+from ..core.syntax import write_number
+from ..core.wording import Wording, box_words, listed
+from ..dynamics.walls import Ends
+from ..enclosures.intervals import pay_for_fractions, within
+from . import theorems
+from .cover import check_cells, read_cover
+from .field import Field
+from .series import shape_of
+from .tube import Band, Tube, read_piece
+
+
+@dataclass(frozen=True)
+class Basins(Fact):
+    """Closed cells that tile a rectangle. Every orbit from a cell converges to a point of its set, if it has one."""
+
+    box: Box
+    plane: tuple[int, int]
+    cells: tuple[tuple[Box, Region | None], ...]  # in the plane's two coordinates
+    shares: tuple[tuple[Region, Fraction], ...]  # of the area
+    finished: bool  # what the search says of itself; nothing is proved by it
+
+    def words(self, say: Wording) -> str:
+        leaf = " that lies in the leaf" if say.context.leaf else ""
+        shares = [f"${region.label}$ for ${write_number(share)}$ of the area" for region, share in self.shares]
+        opening = f"The rectangle {box_words(self.box)} is cut into ${len(self.cells)}$ closed cells"
+        if not shares:
+            return f"{opening}, and none has a known limit."
+        return (
+            f"{opening}, some of which have a set. Every orbit from such a cell{leaf} converges to a point of that "
+            f"cell's set: {listed(shares)}."
+        )
+
+
+@dataclass(frozen=True)
+class Well(Ends):
+    def words(self, say: Wording) -> str:
+        return f"${self.region.label}$ is exactly one point, a strict local minimum. {super().words(say)}"
+
+
+@rule("well", theorems.TRAP)
+def well(step: Step) -> Well:
+    """A trap about a point holds one critical point, and draws in every orbit that enters it."""
+    region, variables = step.witness.take("set", step.region), step.system.variables
+    trap = step.witness.take("trap", lambda value: read_piece(value, shape_of(0, 0), len(variables), lasting=True))
+    centre = [Fraction(sum(series[0]), 1 << trap.precision) for series in trap.curve]
+    tube = Tube(Field(step.system, Fraction(0)), tuple((value, value) for value in centre), 0, 0)
+    _, end = tube.follow(Band(tube.shape, trap.curve, trap.precision, Fraction(0)), trap)
+    box = region.box or ()
+    plain = region.critical and bool(box) and not region.conditions and not region.on_leaf
+    demand(plain, "the set must be that of the critical points in a box")
+    demand(within(end.box(), box), "the set's box does not hold the minimum")
+    farthest = sum(max(value - low, high - value) ** 2 for value, (low, high) in zip(centre, box, strict=True))
+    demand(farthest <= trap.radius**2, "the set's box is not inside the trap")
+    distance = Poly.sum((Poly.symbol(name) - value) ** 2 for name, value in zip(variables, centre, strict=True))
+    return Well(False, (le(distance, trap.radius**2),), region)
+
+
+def _area(cell: Box) -> Fraction:
+    pay_for_fractions(4 * (*cell[0], *cell[1]))
+    return (cell[0][1] - cell[0][0]) * (cell[1][1] - cell[1][0])
+
+
+@rule("basins", theorems.TUBE, theorems.TRAP)
+def basins(step: Step) -> Basins:
+    """The orbits from a cell converge to a set if the cell's tube ends there."""
+    box, names = step.witness.take("box", step.box), step.witness.each("plane", as_identifier)
+    variables = step.system.variables
+    free = [name for name, (low, high) in zip(variables, box, strict=True) if low < high]
+    demand(len(free) == 2 and sorted(free) == sorted(names), "the plane must name the box's two sides with a length")
+    first, second = map(variables.index, names)
+    cover = step.witness.take("cover", lambda value: read_cover(value, box))
+    outcomes = iter(check_cells(step, box, [cell for cell in cover if cell[1] is not None]))
+    cells: list[tuple[Box, Region | None]] = []
+    areas: dict[Region, Fraction] = {}
+    for cell, tube in cover:
+        sides, region = (cell[first], cell[second]), None
+        if tube is not None:
+            label = next(outcomes).label
+            demand(label is not None, "a tube does not name the set at which it ends")
+            region = step.region(label)
+            areas[region] = areas.get(region, 0) + _area(sides)
+        cells.append((sides, region))
+    whole = _area((box[first], box[second]))
+    shares = tuple((region, areas[region] / whole) for region in step.context.regions.values() if region in areas)
+    return Basins(box, (first, second), tuple(cells), shares, step.witness.take("finished", as_flag))

@@ -1,0 +1,36 @@
+"""The result of `basins`, from the checked facts."""
+
+from ..core.limits import demand
+from ..core.results import about_system
+from ..core.section import Section
+from ..core.syntax import write_number
+from .basins import Basins
+
+
+def shortfall(basins: Basins) -> str | None:
+    if not basins.finished:
+        return "the time ran out, or the search was interrupted; the cells that have a limit are proved"
+    if not basins.shares:
+        return (
+            "no cell was decided: orbits must end at minima that are nondegenerate on their leaves, "
+            "and a cell may not meet the boundary of a basin; try a greater depth or another plane"
+        )
+    return None
+
+
+def result(section: Section) -> dict[str, object]:
+    claims = list(section.claimed(Basins))
+    demand(len(claims) == 1, "the result of basins rests on exactly one claim about basins")
+    basins, reason, variables = claims[0], shortfall(claims[0]), section.context.system.variables
+    cells = [
+        {"box": [[write_number(end) for end in side] for side in box], "limit": region.label if region else None}
+        for box, region in basins.cells
+    ]
+    return {
+        **({"status": "undecided", "reason": reason} if reason else {"status": "proved"}),
+        **about_system(section.context),
+        "plane": [variables[axis] for axis in basins.plane],
+        "at": {name: write_number(low) for name, (low, high) in zip(variables, basins.box, strict=True) if low == high},
+        "decided": write_number(sum(share for _, share in basins.shares)),
+        "cells": cells,
+    }

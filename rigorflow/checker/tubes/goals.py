@@ -1,0 +1,69 @@
+"""Named sets as the ends of tubes. A box of starts may meet many leaves, so the leaf's values are parameters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from ..core.context import Box, Context
+from ..core.limits import demand, spend
+from ..core.poly import Poly
+from ..dynamics.walls import Ends
+from ..enclosures.intervals import Interval, Ranges, outward, over, quotient, square_root, within
+from .field import Functions, units_above
+from .series import Series
+from .tube import Band, enclosures
+
+CONSTANT_BITS = 256
+
+
+def leaves_of(context: Context, start: Box) -> dict[str, Interval]:
+    """The range of each invariant on the box, in a section that speaks of every leaf."""
+    free = context.leaf == {name: Poly.symbol(name) for name in context.parameters} and not context.domain
+    demand(free, "the section's parameters must be the values of the leaf, with no condition on them")
+    ranges = over(context.system.variables, start)
+    return {name: ranges(poly) for name, poly in context.system.invariants.items()}
+
+
+def constants(
+    context: Context, leaves: Mapping[str, Interval], polys: Iterable[Poly], bits: int
+) -> dict[str, Interval]:
+    """Enclosures of the parameters and defined symbols that these polynomials need."""
+    needed = {name for poly in polys for name in context.depends_on(poly)}
+    known = {name: interval for name, interval in leaves.items() if name in needed}
+    for name, definition in context.definitions.items():
+        if name in needed:
+            ranges = Ranges(known)
+            low, high = quotient(ranges(definition.numerator), ranges(definition.denominator))
+            value = square_root((max(low, Fraction(0)), high), bits) if definition.root else (low, high)
+            known[name] = outward(value, bits)
+    return known
+
+
+class Goals:
+    """The conditions under which orbits are known to converge to named sets."""
+
+    def __init__(self, context: Context, leaves: Mapping[str, Interval], facts: Sequence[Ends]) -> None:
+        self._regions = dict(context.regions)
+        usable = [fact for fact in facts if all(atom.relation in (">", ">=") for atom in fact.starts)]
+        self._conditions = [(fact.region.label, [atom.poly for atom in fact.starts]) for fact in usable]
+        polys = list(dict.fromkeys(poly for _, conditions in self._conditions for poly in conditions))
+        self._constants = constants(context, leaves, polys, CONSTANT_BITS)
+        self._polys, self._functions = polys, Functions([*context.system.variables, *self._constants], polys)
+
+    def reached(self, band: Band) -> set[str]:
+        """The sets to which every orbit through the band converges."""
+        shape, precision = band.shape, band.precision
+        curve, errors = band.values()
+        values: list[Series] = [shape.constant(units_above(high, precision)) for _, high in self._constants.values()]
+        widths = [units_above(high - low, precision) + 1 for low, high in self._constants.values()]
+        found = self._functions.on(shape, curve + values, errors + widths, precision)
+        sides = enclosures(shape, found, precision)
+        positive = {poly for poly, (low, _) in zip(self._polys, sides, strict=True) if low > 0}
+        spend(sum(len(conditions) + 1 for _, conditions in self._conditions))
+        return {label for label, conditions in self._conditions if positive.issuperset(conditions)}
+
+    def holds(self, label: str, limits: Box) -> bool:
+        """Whether every critical point in this box belongs to the set, because the set is given by a larger box."""
+        region = self._regions.get(label)
+        if region is None or region.box is None or region.conditions or region.on_leaf:
+            return False
+        return within(limits, region.box)

@@ -1,0 +1,210 @@
+"""The orbits from a point or a box, up to a time or to their limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise, product
+from math import ceil, floor
+
+from ..core.context import Box, Context, Region
+from ..core.limits import Refusal, demand, spend
+from ..core.poly import Poly
+from ..core.reader import as_integer, as_number, as_text
+from ..core.step import Fact, Step, rule
+from ..core.wording import LOSS, STATE, Wording, box_words, exact, listed
+from ..dynamics.bounds import Bounded
+from ..dynamics.sets import Level, Point
+from ..dynamics.theorems import UNIQUENESS
+from ..enclosures.intervals import Interval, Ranges, over, pay_for_fractions
+from . import theorems
+from .cover import Outcome, check_cells, read_cover
+from .field import demand_numeric
+from .goals import constants, leaves_of
+from .tube import hull
+
+MOST_PLACES = 2_100
+# Why a search says that it stopped early. This is advice: nothing is proved by it.
+STOPS = {
+    "growth": "the orbit grows so fast that it seems to blow up; ask for an earlier time",
+    "spread": "the enclosure grew too wide, as it does on or near the boundary of a basin; try a smaller box",
+    "no-trap": "the orbit did not come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
+    "size": "the tube needs too many pieces, as a stiff or very long orbit does; ask for an earlier time",
+    "time": "the time ran out, or the search was interrupted",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    centre: tuple[Fraction, ...]
+    radius: Fraction
+    until: Fraction | None
+    digits: int
+
+    @property
+    def box(self) -> Box:
+        return tuple((value - self.radius, value + self.radius) for value in self.centre)
+
+
+@dataclass(frozen=True)
+class Limit:
+    region: Region | None
+    box: Box
+    loss: Interval
+    minimum: bool  # known to be a strict local minimum of its leaf
+
+
+@dataclass(frozen=True)
+class Orbit(Fact):
+    """The orbits stay in `bound` until `time` and are then in `state`; or stay in it for ever, and have a limit."""
+
+    request: Request
+    leaves: tuple[Interval, ...]
+    bound: Box
+    time: Fraction | None
+    state: Box | None
+    limit: Limit | None
+    stopped: str | None = None
+
+    def words(self, say: Wording) -> str:
+        request, t = self.request, say.time
+        point = f"$({', '.join(map(exact, request.centre))})$".replace("-", "−")
+        opening = f"Every orbit from {box_words(request.box)}" if request.radius else f"The orbit from {point}"
+        invariants = zip(say.context.system.invariants.values(), self.leaves, strict=True)
+        leaves = [f"${say.poly(poly)}$ in {box_words((side,))}" for poly, side in invariants]
+        opening += f" has {listed(leaves)}. It" if leaves else ""
+        if self.limit is None:
+            time = exact(self.time or Fraction(0))
+            return (
+                f"{opening} exists and stays in {box_words(self.bound)} for $0 ≤ {t} ≤ {time}$, "
+                f"and ${STATE}({time})$ lies in {box_words(self.state or ())}."
+            )
+        region, space = self.limit.region, " of its leaf" if leaves else ""
+        kind = f"a strict local minimum{space}" if self.limit.minimum else "a critical point"
+        condition = "If it lies in the leaf, its" if say.context.leaf else "Its"
+        return (
+            f"{opening} stays in {box_words(self.bound)} for all ${t} ≥ 0$, and converges to {kind} in "
+            f"{box_words(self.limit.box)}, with ${LOSS}$ in {box_words((self.limit.loss,))}."
+            + (f" {condition} limit is a point of ${region.label}$." if region else "")
+        )
+
+
+def rounded(box: Sequence[Interval], places: int) -> Box:
+    unit = 10**places
+    pay_for_fractions(end * unit for side in box for end in side)
+    return tuple((Fraction(floor(low * unit), unit), Fraction(ceil(high * unit), unit)) for low, high in box)
+
+
+def _places(value: object) -> int:
+    places = as_integer(value)
+    demand(0 <= places <= MOST_PLACES, f"expected from 0 to {MOST_PLACES} digits")
+    return places
+
+
+def _request(step: Step) -> Request:
+    witness = step.witness
+    centre, radius = witness.each("from", as_number), witness.optional("radius", as_number) or Fraction(0)
+    until = witness.optional("until", as_number)
+    demand(len(centre) == len(step.system.variables), "the start needs one number for each variable")
+    demand(radius >= 0 and (until is None or until >= 0), "the radius and the time may not be negative")
+    return Request(centre, radius, until, witness.take("digits", _places))
+
+
+def leaf_ranges(context: Context, request: Request) -> tuple[Interval, ...]:
+    """Each invariant is expanded about the centre, so that its linear part is enclosed without loss."""
+    system = context.system
+    shift = {name: Poly.symbol(name) + value for name, value in zip(system.variables, request.centre, strict=True)}
+    ranges = over(system.variables, ((-request.radius, request.radius),) * len(shift))
+    return tuple(ranges(poly.substitute(shift)) for poly in system.invariants.values())
+
+
+def enclose_constants(context: Context, request: Request, polys: Sequence[Poly], slices: int, bits: int) -> Box:
+    """Polynomials in the defined symbols, on every leaf that the starts meet, each range cut into slices."""
+    names, boxes = list(context.system.invariants), []
+    demand(slices >= 1, "there must be at least one slice")
+    spend(20 * slices ** min(len(names), 64))
+    ranges = leaf_ranges(context, request)
+    cuts = [pairwise([low + (high - low) * k / slices for k in range(slices + 1)]) for low, high in ranges]
+    for leaves in product(*cuts):
+        values = Ranges(constants(context, dict(zip(names, leaves, strict=True)), polys, bits))
+        boxes.append(tuple(map(values, polys)))
+    return hull(boxes)
+
+
+def _meet(first: Box, second: Box) -> Box:
+    return tuple((max(a, c), min(b, d)) for (a, b), (c, d) in zip(first, second, strict=True))
+
+
+def _ball(step: Step, request: Request, loss: Fraction) -> Box:
+    """A box that holds each orbit from a time at which its loss is at most this."""
+    reach, fact = step.witness.take("reach", as_number), step.premise(Bounded)
+    ((_, most),) = enclose_constants(step.context, request, [fact.offset + fact.slope * loss], 1, 64)
+    demand(reach >= 0 and ((Poly.of(reach) ** (2 * fact.power)).number() or 0) >= most, "the reach is too small")
+    return ((-reach, reach),) * len(request.centre)
+
+
+def _limit(step: Step, request: Request, outcomes: Sequence[Outcome]) -> tuple[Box, Limit]:
+    """The bound for all time, and the limits: from the traps, and from the set's position where that is known."""
+    label, variables = outcomes[0].label, step.system.variables
+    demand(all(outcome.label == label for outcome in outcomes), "the tubes end in different sets")
+    region = None if label is None else step.region(label)
+    bound, losses = hull(outcome.bound for outcome in outcomes), hull((o.loss,) for o in outcomes if o.loss)
+    traps = [outcome.limits for outcome in outcomes if outcome.limits]
+    trapped = len(traps) == len(outcomes)
+    demand(trapped or region is not None, "a tube ends neither in a trap nor at a set")
+    if not trapped:
+        bound = hull([bound, _ball(step, request, losses[0][1])])
+    box = hull(traps) if trapped else bound
+    point, level = step.find(Point, region=region), step.find(Level, region=region)
+    slices, bits = step.witness.optional("slices", as_integer) or 1, 4 * request.digits + 256
+    if point is not None and point.position is not None:
+        position = list(step.system.at(point.position).values())
+        box = _meet(box, enclose_constants(step.context, request, position, slices, bits))
+    loss = losses if trapped else (over(variables, box)(step.system.loss),)
+    if level is not None:
+        loss = _meet(loss, enclose_constants(step.context, request, [level.value], slices, bits))
+    places = request.digits + 1
+    return bound, Limit(region, rounded(box, places), rounded(loss, places)[0], trapped)
+
+
+def _stop(value: object) -> str:
+    if as_text(value) not in STOPS:
+        raise Refusal("the reason for stopping is unknown")
+    return as_text(value)
+
+
+@rule("orbit", theorems.TUBE, theorems.TRAP)
+def orbit(step: Step) -> Orbit:
+    """Tubes that cover the box hold its orbits for their common length or, if each has an end, for ever."""
+    request, places = _request(step), step.witness.take("places", _places)
+    stopped = step.witness.optional("stopped", _stop)
+    cells = step.witness.take("cover", lambda value: read_cover(value, request.box))
+    demand(all(tube is not None for _, tube in cells), "a cell has no tube")
+    outcomes = check_cells(step, request.box, cells)
+    leaves = rounded(leaf_ranges(step.context, request), request.digits + 1)
+    if request.until is None and stopped is None:
+        bound, limit = _limit(step, request, outcomes)
+        return Orbit(request, leaves, rounded(bound, places), None, None, limit)
+    time = outcomes[0].time
+    demand(all(outcome.time == time for outcome in outcomes), "the tubes end at different times")
+    if stopped is None:
+        demand(time == request.until, "the lengths of the pieces do not add up to the time")
+    else:
+        demand(request.until is None or time < request.until, "a search that stopped early must end before the time")
+    bound, state = hull(outcome.bound for outcome in outcomes), hull(outcome.state for outcome in outcomes)
+    return Orbit(request, leaves, rounded(bound, places), time, rounded(state, request.digits + 1), None, stopped)
+
+
+@rule("rest", UNIQUENESS)
+def rest(step: Step) -> Orbit:
+    """The orbit from a critical point stays there."""
+    request, system = _request(step), step.system
+    demand_numeric(system)
+    values, places = over(system.variables, request.box), request.digits + 1
+    demand(not request.radius, "the start must be a point")
+    demand(
+        all(values(system.loss.derivative(name)) == (0, 0) for name in system.variables), "the start is not critical"
+    )
+    leaves, box = rounded(leaf_ranges(step.context, request), places), rounded(request.box, places)
+    if request.until is not None:
+        return Orbit(request, leaves, box, request.until, box, None)
+    return Orbit(request, leaves, box, None, None, Limit(None, box, rounded([values(system.loss)], places)[0], False))

@@ -1,0 +1,99 @@
+"""Several polynomials as one list of sums and products, in which common factors are computed once."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..core.limits import spend
+from ..core.poly import Monomial, Poly, monomial_degree, pay_for_number, size_in_bits
+
+
+class Product(NamedTuple):
+    left: int
+    right: int
+
+
+class Sum(NamedTuple):
+    """Σ coefficient · node, with at least one term."""
+
+    coefficients: tuple[Fraction, ...]
+    nodes: tuple[int, ...]
+
+
+class RoundedSum(NamedTuple):
+    """A sum in fixed point. Each true coefficient is within one unit of its value, and at most its size."""
+
+    values: list[int]
+    sizes: list[int]
+    nodes: tuple[int, ...]
+
+
+ONE = 0
+
+
+def _divided(monomial: Monomial, name: str) -> Monomial:
+    lowered = ((symbol, power - (symbol == name)) for symbol, power in monomial)
+    return tuple(factor for factor in lowered if factor[1])
+
+
+def _round(operation: Sum, precision: int) -> RoundedSum:
+    values = []
+    for coefficient in operation.coefficients:
+        pay_for_number(size_in_bits(coefficient) + precision)
+        values.append((coefficient.numerator << precision) // coefficient.denominator)
+    return RoundedSum(values, [abs(value) + 1 for value in values], operation.nodes)
+
+
+class Program:
+    """Node 0 is the constant 1. The inputs follow, then one node for each operation."""
+
+    def __init__(self, inputs: Iterable[str]) -> None:
+        self.inputs = tuple(inputs)
+        self.operations: list[Product | Sum] = []
+        self._monomials: dict[Monomial, int] = {((name, 1),): node for node, name in enumerate(self.inputs, 1)}
+        self._monomials[()] = ONE
+        self._rounded: dict[int, list[Product | RoundedSum]] = {}
+
+    def add(self, poly: Poly) -> int:
+        """The node whose value is the polynomial."""
+        self._rounded.clear()
+        return self._sum(poly.terms or {(): Fraction(0)})
+
+    def define(self, name: str, poly: Poly) -> None:
+        """Let later polynomials use a fresh symbol for this one."""
+        self._monomials[((name, 1),)] = self.add(poly)
+
+    def rounded(self, precision: int) -> list[Product | RoundedSum]:
+        """The operations, with coefficients in units of 2^−precision."""
+        if precision not in self._rounded:
+            operations = self.operations
+            self._rounded[precision] = [_round(o, precision) if isinstance(o, Sum) else o for o in operations]
+        return self._rounded[precision]
+
+    def _append(self, operation: Product | Sum) -> int:
+        spend(3)
+        self.operations.append(operation)
+        return len(self.inputs) + len(self.operations)
+
+    def _monomial(self, monomial: Monomial) -> int:
+        if monomial not in self._monomials:
+            name = monomial[0][0]
+            factors = self._monomials[((name, 1),)], self._monomial(_divided(monomial, name))
+            self._monomials[monomial] = self._append(Product(*factors))
+        return self._monomials[monomial]
+
+    def _sum(self, terms: Mapping[Monomial, Fraction]) -> int:
+        """Horner's scheme: take the commonest symbol out of the terms of degree three or more, and repeat."""
+        rest, coefficients, nodes = dict(terms), [], []
+        while True:
+            spend(5 + 3 * sum(map(len, rest)))
+            counts = Counter(name for monomial in rest if monomial_degree(monomial) > 2 for name, _ in monomial)
+            name = max(sorted(counts), key=counts.__getitem__, default="")
+            group = [monomial for monomial in rest if name in dict(monomial)]
+            if len(group) < 2:
+                break
+            quotient = self._sum({_divided(monomial, name): rest.pop(monomial) for monomial in group})
+            coefficients.append(Fraction(1))
+            nodes.append(self._append(Product(self._monomials[((name, 1),)], quotient)))
+        return self._append(Sum((*coefficients, *rest.values()), (*nodes, *map(self._monomial, rest))))

@@ -1,0 +1,5 @@
+"""The rules of the layer `tubes`."""
+
+from . import basins, orbits
+
+RULES = (orbits.orbit, orbits.rest, basins.well, basins.basins)

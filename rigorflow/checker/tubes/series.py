@@ -1,0 +1,168 @@
+"""Polynomials in a time s and parameters ξ, all in [−1, 1], with fixed-point coefficients and bounded errors.
+
+A series holds, for each monomial in ξ, the coefficients of 1, s, s², … as integers in units of 2^−precision.
+Its norm, the sum of their absolute values, bounds its value.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from math import comb, isqrt
+from operator import mul
+
+from ..core.limits import demand, spend
+from ..core.poly import pay_for_number
+from .program import Product, Program
+
+Series = list[list[int]]
+MOST_PAIRS = 50_000
+
+
+class Shape:
+    """The monomials of at most some degree in so many parameters: 1, ξ₁, …, ξₖ, ξ₁², ξ₁ξ₂, …"""
+
+    def __init__(self, parameters: int, degree: int) -> None:
+        self.parameters, self.degree = parameters, degree
+        self.monomials = [m for d in range(degree + 1) for m in combinations_with_replacement(range(parameters), d)]
+        self.even = [m[::2] == m[1::2] for m in self.monomials]
+        place = {monomial: index for index, monomial in enumerate(self.monomials)}
+        # For each monomial, the pairs of monomials whose product it is.
+        self.pairs: list[list[tuple[int, int]]] = [[] for _ in self.monomials]
+        for i, first in enumerate(self.monomials):
+            for j, second in enumerate(self.monomials[: comb(parameters + degree - len(first), parameters)]):
+                self.pairs[place[tuple(sorted(first + second))]].append((i, j))
+        self.pair_count = sum(map(len, self.pairs))
+
+    def constant(self, value: int) -> Series:
+        return [[value], *([0] for _ in self.monomials[1:])]
+
+    def norms(self, series: Series) -> list[int]:
+        """The norm of the part of each degree in ξ."""
+        norms = [0] * (self.degree + 1)
+        for monomial, coefficients in zip(self.monomials, series, strict=True):
+            norms[len(monomial)] += sum(map(abs, coefficients))
+        return norms
+
+    def split(self, series: Series, directions: int) -> tuple[int, list[int], int]:
+        """A middle, the slopes along the first few of s, ξ₁, ξ₂, …, and a bound on all the rest."""
+        slopes = [sum(series[0][1:2]), *(sum(part[:1]) for part in series[1 : self.parameters + 1])][:directions]
+        middle, rest = sum(series[0][:1]), sum(sum(map(abs, part)) for part in series)
+        rest -= abs(middle) + sum(map(abs, slopes))
+        # A square lies in [0, 1], so half of its coefficient may move to the middle.
+        squares = series[0][2::2]
+        for even, part in zip(self.even[1:], series[1:], strict=True):
+            squares += part[::2] if even else []
+        return middle + sum(squares) // 2, slopes, rest - sum(map(abs, squares)) // 2 + 1
+
+
+_shape = lru_cache(maxsize=16)(Shape)
+
+
+def shape_of(parameters: int, degree: int) -> Shape:
+    demand(0 <= degree <= 8, "the degree must be from 0 to 8")
+    pairs = comb(2 * parameters + degree, degree)
+    demand(pairs <= MOST_PAIRS, "the degree is past the limit for a box of this dimension")
+    spend(pairs)
+    return _shape(parameters, degree) if parameters and degree else _shape(0, 0)
+
+
+class Packing:
+    """The polynomial Σ cₖsᵏ as the integer Σ cₖ·2^(width·k). Each |cₖ| must stay below 2^(width − 2)."""
+
+    def __init__(self, largest: int, length: int, precision: int) -> None:
+        self.size = max(largest.bit_length(), precision) // 8 + 2
+        self.width, self.precision = 8 * self.size, precision
+        spend(length * self.width // 500)
+        ones = int.from_bytes((1).to_bytes(self.size, "little") * length, "little")
+        self.bias = ones << (self.width - 1)
+        self._rounding = self.bias + (ones << (precision - 1))
+        self._mask = (ones << (self.width - precision)) - ones
+        self._small_bias = self.bias >> precision
+
+    def pack(self, coefficients: Sequence[int]) -> int:
+        packed, width = 0, self.width
+        for coefficient in reversed(coefficients):
+            packed = (packed << width) + coefficient
+        return packed
+
+    def unpack(self, packed: int) -> list[int]:
+        size, half = self.size, 1 << (self.width - 1)
+        used = (packed.bit_length() // self.width + 1) * size
+        data = (packed + self.bias).to_bytes(self.bias.bit_length() // 8, "little")
+        return [int.from_bytes(data[at : at + size], "little") - half for at in range(0, used, size)]
+
+    def rescale(self, packed: int) -> int:
+        """Divide each coefficient by 2^precision, to the nearest integer. The bias keeps all of them positive."""
+        return (((packed + self._rounding) >> self.precision) & self._mask) - self._small_bias
+
+
+class Evaluation:
+    """A program's values on some series, rounded and cut to the shape's degree, and how far off they may be."""
+
+    def __init__(self, program: Program, shape: Shape, inputs: Sequence[Series], precision: int) -> None:
+        self.shape, self.precision = shape, precision
+        given = [shape.constant(1 << precision), *inputs]
+        self._operations = program.rounded(precision)
+        self._slips: list[int] = []
+        self._norms: list[int] = []
+        self.packing = self._plan(given)
+        self._values = [[self.packing.pack(part) for part in series] for series in given]
+        self._run()
+
+    def _plan(self, given: list[Series]) -> Packing:
+        """Bound each node's norm and length, and its slip: what its own operation rounds or cuts off."""
+        precision, count, grades = self.precision, len(self.shape.monomials), range(self.shape.degree + 1)
+        graded = [self.shape.norms(series) for series in given]
+        lengths = [max(1, *map(len, series)) for series in given]
+        norms = self._norms = list(map(sum, graded))
+        largest = max(norms)
+        for operation in self._operations:
+            if isinstance(operation, Product):
+                left, right = operation
+                pay_for_number(norms[left].bit_length() + norms[right].bit_length())
+                kept = [sum(map(mul, graded[left], graded[right][grade::-1])) for grade in grades]
+                lost, length = norms[left] * norms[right] - sum(kept), lengths[left] + lengths[right] - 1
+            else:
+                _, sizes, nodes = operation
+                spend(len(nodes) * len(grades))
+                kept = [sum(map(mul, sizes, [graded[node][grade] for node in nodes])) for grade in grades]
+                lost, length = sum([norms[node] for node in nodes]), max([lengths[node] for node in nodes])
+            rounding = 1 + count * length
+            largest = max(largest, sum(kept))
+            graded.append([(norm >> precision) + rounding for norm in kept])
+            norms.append(sum(graded[-1]))
+            lengths.append(length)
+            self._slips.append((lost >> precision) + rounding)
+        return Packing(largest, max(lengths), precision)
+
+    def _run(self) -> None:
+        values, rescale, pairs = self._values, self.packing.rescale, self.shape.pairs
+        sweep = len(pairs) * (1 + self.packing.bias.bit_length() // 4000)
+        for operation in self._operations:
+            if isinstance(operation, Product):
+                left, right = values[operation.left], values[operation.right]
+                words = max(map(int.bit_length, left + right)) // 30
+                spend(sweep + self.shape.pair_count * (15 + words * isqrt(words)) // 80)
+                values.append([rescale(sum([left[i] * right[j] for i, j in factors])) for factors in pairs])
+            else:
+                spend(sweep * (1 + sum(map(int.bit_length, operation.sizes)) // 200))
+                parts = zip(*[values[node] for node in operation.nodes], strict=True)
+                values.append([rescale(sum(map(mul, operation.values, part))) for part in parts])
+
+    def value(self, node: int) -> Series:
+        spend(len(self.shape.pairs) * (2 + self.packing.bias.bit_length() // 1000))
+        return [self.packing.unpack(part) for part in self._values[node]]
+
+    def errors(self, given: Sequence[int]) -> list[int]:
+        """How far each node's true value is from its series, when each input is within so much of its own."""
+        errors, norms, precision = [0, *given], self._norms, self.precision
+        spend(2 * len(self._slips))
+        for operation, slip in zip(self._operations, self._slips, strict=True):
+            if isinstance(operation, Product):
+                left, right = operation
+                spread = errors[left] * (norms[right] + errors[right]) + norms[left] * errors[right]
+                pay_for_number(spread.bit_length())
+            else:
+                spread = sum(map(mul, operation.sizes, [errors[node] for node in operation.nodes]))
+            errors.append((spread >> precision) + 1 + slip)
+        return errors

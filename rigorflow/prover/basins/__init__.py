@@ -1,0 +1,1 @@
+"""Finds the limit of each cell of a plane of starts."""

@@ -1,0 +1,1 @@
+"""Finds tubes that hold orbits."""

@@ -1,0 +1,123 @@
+"""The field ∇G in machine floats, on polynomials in the parameters ξ, with all products of one depth at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...checker.tubes.field import Field
+from ...checker.tubes.program import Product, Program
+from ...checker.tubes.series import Series, Shape
+from ...checker.tubes.tube import GUARD_BITS
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Products whose factors are linear in the rows before `start`. The left factors come first."""
+
+    factors: Array
+    start: int
+    stop: int
+
+
+class Layers:
+    """Some nodes of a program. Its rows are the constant 1, the inputs, and then the products by depth."""
+
+    def __init__(self, program: Program, outputs: list[int]) -> None:
+        first = 1 + len(program.inputs)
+        operations = program.operations[: max(outputs) + 1 - first]
+        depths = [0] * first
+        for operation in operations:
+            is_product = isinstance(operation, Product)
+            depths.append(max(depths[node] for node in (operation if is_product else operation.nodes)) + is_product)  # type: ignore[union-attr, call-overload]
+        products = {node: o for node, o in enumerate(operations, first) if isinstance(o, Product)}
+        order = [*range(first), *sorted(products, key=depths.__getitem__)]
+        self.rows = len(order)
+        forms = np.zeros((len(depths), self.rows))
+        forms[order, range(self.rows)] = 1
+        for node, operation in enumerate(operations, first):
+            if not isinstance(operation, Product):
+                forms[node] = (
+                    np.array([float(value) for value in operation.coefficients]) @ forms[list(operation.nodes)]
+                )
+        self.outputs, self.layers, start = forms[outputs], [], first
+        for depth in sorted({depths[node] for node in products}):
+            pairs = [products[node] for node in order[first:] if depths[node] == depth]
+            factors = forms[[*(pair.left for pair in pairs), *(pair.right for pair in pairs)], :start]
+            self.layers.append(Layer(factors, start, start + len(pairs)))
+            start += len(pairs)
+
+
+def as_floats(curve: list[Series], precision: int, shape: Shape) -> Array:
+    """A curve that does not depend on time, with a row for each coordinate."""
+    unit = 1 << precision
+    return np.array([[sum(part) / unit for part in series] for series in curve]).reshape(-1, len(shape.monomials))
+
+
+def as_curve(coefficients: Array, bits: int) -> list[Series]:
+    """From an array indexed by coordinate, monomial and power of s."""
+    curve = []
+    for rows in np.rint(np.ldexp(coefficients, bits)).tolist():
+        for row in rows:
+            while row and not row[-1]:
+                row.pop()
+        curve.append([[int(value) << GUARD_BITS for value in row] for row in rows])
+    return curve
+
+
+class FloatField:
+    def __init__(self, field: Field) -> None:
+        self.size = len(field.variables)
+        self._gradient = Layers(field.program, field.gradient)
+        self._hessian = Layers(field.program, [node for row in field.hessian for node in row])
+        self._tables: dict[tuple[int, int], tuple[NDArray[np.intp], ...]] = {}
+
+    def _table(self, shape: Shape) -> tuple[NDArray[np.intp], ...]:
+        key = shape.parameters, shape.degree
+        if key not in self._tables:
+            left, right = np.array([pair for pairs in shape.pairs for pair in pairs]).T
+            self._tables[key] = left, right, np.cumsum([0, *map(len, shape.pairs[:-1])])
+        return self._tables[key]
+
+    def taylor(self, shape: Shape, start: Array, levels: Array, order: int, unit: float) -> Array:
+        """The orbit's coefficients in powers of t/unit, indexed by power, coordinate and monomial."""
+        program, size, (left, right, starts) = self._gradient, self.size, self._table(shape)
+        rows = np.zeros((order + 1, program.rows, len(shape.monomials)))
+        rows[0, 0, 0], rows[0, 1 : 1 + size + len(levels)] = 1, np.vstack([start, levels])
+        histories = [np.empty((2, order, layer.stop - layer.start, len(left))) for layer in program.layers]
+        velocity, is_point = -unit * program.outputs, len(left) == 1
+        for power in range(order):
+            now = rows[power]
+            for layer, history in zip(program.layers, histories, strict=True):
+                factors = (layer.factors @ now[: layer.start]).reshape(2, layer.stop - layer.start, -1)
+                if is_point:
+                    history[:, power] = factors
+                else:
+                    history[0, power], history[1, power] = factors[0][:, left], factors[1][:, right]
+                products = np.einsum("kpm,kpm->pm", history[0, : power + 1], history[1, power::-1])
+                now[layer.start : layer.stop] = products if is_point else np.add.reduceat(products, starts, axis=1)
+            rows[power + 1, 1 : 1 + size] = velocity @ now / (power + 1)
+        return rows[:, 1 : 1 + size]
+
+    def gradient(self, shape: Shape, point: Array, levels: Array) -> Array:
+        return -self.taylor(shape, point, levels, 1, 1.0)[1]  # type: ignore[no-any-return]
+
+    def _at_points(self, program: Layers, inputs: Array) -> Array:
+        rows = np.ones((program.rows, inputs.shape[1]))
+        rows[1 : 1 + len(inputs)] = inputs
+        for layer in program.layers:
+            left, right = np.split(layer.factors @ rows[: layer.start], 2)
+            rows[layer.start : layer.stop] = left * right
+        return program.outputs @ rows
+
+    def gradients(self, inputs: Array) -> Array:
+        """At the points in the columns, each with its values of κ below it."""
+        return self._at_points(self._gradient, inputs)
+
+    def hessian(self, point: Array, levels: Array) -> Array:
+        """At ξ = 0."""
+        matrix = np.zeros((self.size, self.size))
+        matrix[np.tril_indices(self.size)] = self._at_points(self._hessian, np.vstack([point, levels])[:, :1])[:, 0]
+        return matrix + np.tril(matrix, -1).T

@@ -1,0 +1,39 @@
+"""What every tube of one search shares."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from ...checker.core.context import Box
+from ...checker.core.poly import Poly, monomial_degree
+from ...checker.core.system import System
+from ...checker.tubes.field import Field
+from ...checker.tubes.goals import Goals
+from .floats import FloatField
+from .numbers import log2
+
+
+def _typical(poly: Poly, derivatives: int, scale: Fraction) -> Fraction:
+    """Roughly the size of a derivative of this order, where the variables are of this scale."""
+    sizes = [
+        abs(value) * degree**derivatives * scale ** (degree - derivatives)
+        for monomial, value in poly.terms.items()
+        if (degree := monomial_degree(monomial)) >= derivatives
+    ]
+    return sorted(sizes)[len(sizes) // 2] if sizes else Fraction(0)
+
+
+def balanced_weight(system: System, start: Box) -> Fraction:
+    """A weight at which the leaves pull orbits back about as fast as the loss moves them, and add no stiffness."""
+    scale = max(Fraction(1), *(abs(end) for side in start for end in side))
+    normal = max((_typical(poly, 1, scale) for poly in system.invariants.values()), default=0)
+    curvature = _typical(system.loss, 2, scale)
+    return Fraction(2) ** round(log2(curvature / normal**2 / 16)) if normal and curvature else Fraction(0)
+
+
+class Flow:
+    def __init__(self, system: System, weight: Fraction, goals: Goals | None = None) -> None:
+        self.field, self.weight, self.goals = Field(system, weight), weight, goals
+
+    @cached_property
+    def floats(self) -> FloatField:
+        return FloatField(self.field)

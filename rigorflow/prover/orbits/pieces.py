@@ -1,0 +1,68 @@
+"""From a curve to a piece that the checker accepts: a radius and a rate that fit each other."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from ...checker.core.syntax import write_number
+from ...checker.core.wording import exact
+from ...checker.tubes.field import Survey
+from ...checker.tubes.series import Series
+from ...checker.tubes.tube import GUARD_BITS, Band, Piece, Tube, at_time, final_error
+from .numbers import short_above
+
+ATTEMPTS = 5
+# Below this, an error is too small to change the rate, so the radius may be generous.
+NEGLIGIBLE = Fraction(1, 10**7)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    piece: Piece
+    end: Band
+    drift: Fraction
+
+
+def least_rate(survey: Survey, radius: Fraction) -> Fraction:
+    size, unit = len(survey.curve), 1 << survey.precision
+    padded = [[row + [0] * (size - len(row)) for row in rows] for rows in survey.lower_hessians(radius)]
+    spectra = np.linalg.eigvalsh((np.array(padded, dtype=object) / unit).astype(float))
+    rate = 1e-14 * size * float(np.abs(spectra).max()) - float(spectra[:, 0].min())
+    return short_above(Fraction(rate) + Fraction(2, unit))
+
+
+def fit(
+    tube: Tube, before: Band, curve: list[Series], bits: int, length: Fraction | None, hint: float
+) -> Fitted | None:
+    """The hint is a guess at the rate. With no length, the piece is a trap."""
+    precision = bits + GUARD_BITS
+    first = before.error_about(at_time(curve, -1), precision)
+    survey = tube.survey(curve, precision)
+    drift = survey.drift(length or Fraction(1))
+    if length is None:
+        needed = max(first, drift / Fraction(-hint)) if hint < 0 else first
+    else:
+        exponent = Fraction(hint) * length
+        needed = (first + drift / max(1, -exponent)) * Fraction(math.exp(min(max(exponent, 0), 8)))
+    for _ in range(ATTEMPTS):
+        radius = short_above(needed * (8 if needed < NEGLIGIBLE else Fraction(11, 10)), 2)
+        piece = Piece(length, precision, curve, radius, least_rate(survey, radius))
+        if piece.rate >= 0 if length is None else piece.rate * length > 64:
+            break
+        needed = final_error(first, drift, piece)
+        if needed < radius:
+            return Fitted(piece, Band(tube.shape, at_time(curve, 1), precision, needed), drift)
+    return None
+
+
+def widened(tube: Tube, trap: Piece, radius: Fraction) -> Piece:
+    return replace(trap, radius=radius, rate=least_rate(tube.survey(trap.curve, trap.precision), radius))
+
+
+def written_piece(piece: Piece) -> dict[str, object]:
+    curve = [";".join(" ".join([f"{value >> GUARD_BITS:x}" for value in part]) for part in s) for s in piece.curve]
+    length = {} if piece.length is None else {"length": write_number(piece.length)}
+    numbers = {"bits": piece.precision - GUARD_BITS, "radius": exact(piece.radius), "rate": exact(piece.rate)}
+    return {**length, **numbers, "curve": curve}

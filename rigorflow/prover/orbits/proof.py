@@ -1,0 +1,112 @@
+"""The step `tubes.orbit`, from the tubes that a search has found."""
+
+import math
+from fractions import Fraction
+
+from ...checker.core.context import Box
+from ...checker.core.limits import Refusal
+from ...checker.core.step import Fact
+from ...checker.dynamics.bounds import Bounded
+from ...checker.dynamics.sets import Level, Point
+from ...checker.dynamics.walls import Ends
+from ...checker.enclosures.intervals import over
+from ...checker.tubes.goals import Goals, leaves_of
+from ...checker.tubes.orbits import Request, enclose_constants
+from ...errors import Undecided
+from ..derivation import Derivation, written
+from .flow import Flow, balanced_weight
+from .numbers import log2, short_above
+from .runs import Expired
+from .search import Found, find_tubes
+
+BOUND_DIGITS = 6
+SLICES = (1, 8, 64, 512)
+
+
+def facts_of(derivation: Derivation, kind: type[Fact]) -> list[Fact]:
+    return [fact for index in derivation.usable(kind) if (fact := derivation.entries[index].fact) is not None]
+
+
+def flow_of(derivation: Derivation, start: Box, with_goals: bool) -> Flow:
+    context = derivation.context
+    ends = [fact for fact in facts_of(derivation, Ends) if isinstance(fact, Ends) and with_goals]
+    goals = Goals(context, leaves_of(context, start), ends) if ends else None
+    return Flow(context.system, balanced_weight(context.system, start), goals)
+
+
+def _reach(derivation: Derivation, request: Request, found: Found, bounded: Bounded) -> Fraction:
+    ends = [track.trap.end if track.trap else track.now for track in found.tracks]
+    loss = max(band.range_of(found.tracks[0].flow.field.loss)[0][1] for band in ends)
+    ((_, most),) = enclose_constants(derivation.context, request, [bounded.offset + bounded.slope * loss], 1, 64)
+    exponent = log2(most) / (2 * bounded.power)
+    return short_above(Fraction(2 ** (exponent % 1) * (1 + 1e-6)) * Fraction(2) ** math.floor(exponent), 4)
+
+
+def _slices(derivation: Derivation, request: Request, point: Point) -> int | None:
+    """Into how many parts to cut the range of leaves, for the set's position to be enclosed well."""
+    position, best = list(derivation.context.system.at(point.position).values()) if point.position else [], None
+    for slices in SLICES if request.radius else SLICES[:1]:
+        try:
+            box = enclose_constants(derivation.context, request, position, slices, 4 * request.digits + 256)
+        except Refusal:
+            continue
+        width = sum(high - low for low, high in box)
+        if best is not None and 10 * width >= 9 * best[0]:
+            break
+        best = width, slices
+    return best[1] if best else None
+
+
+def _limit_premises(derivation: Derivation, request: Request, found: Found) -> tuple[list[Fact], dict[str, object]]:
+    """What is known of the set at which the tubes end, and the part of the witness that goes with it."""
+    label, witness = found.tracks[0].label, dict[str, object]()
+    if label is None:
+        return [], witness
+    region = derivation.context.regions[label]
+    premises = [fact for fact in facts_of(derivation, Ends) if isinstance(fact, Ends) and fact.region == region]
+    known: list[Fact] = [*premises]
+    known += (fact for fact in facts_of(derivation, Level) if isinstance(fact, Level) and fact.region == region)
+    for point in facts_of(derivation, Point):
+        if isinstance(point, Point) and point.region == region and (slices := _slices(derivation, request, point)):
+            known.append(point)
+            witness["slices"] = slices
+    if not all(track.trap for track in found.tracks):
+        bounded = next(fact for fact in facts_of(derivation, Bounded) if isinstance(fact, Bounded))
+        known.append(bounded)
+        witness["reach"] = written(_reach(derivation, request, found, bounded))
+    return known, witness
+
+
+def _is_critical(derivation: Derivation, request: Request) -> bool:
+    system = derivation.context.system
+    values = over(system.variables, request.box)
+    return not request.radius and all(values(system.loss.derivative(name)) == (0, 0) for name in system.variables)
+
+
+def prove_orbit(
+    derivation: Derivation, request: Request, expired: Expired = lambda _: False, places: int | None = None
+) -> int:
+    """Take the step that encloses the orbits as far as they can be followed, and give its number.
+
+    It uses the derivation's `Ends` facts, if there are any. `places` is for the bound.
+    """
+    asked = {"from": request.centre, "radius": request.radius or None, "until": request.until, "digits": request.digits}
+    witness = {key: written(value) for key, value in asked.items() if value is not None}
+    critical = _is_critical(derivation, request)
+    if critical and request.until is not None:
+        return derivation.defer("tubes.rest", witness)
+    try:
+        flow = flow_of(derivation, request.box, with_goals=request.until is None)
+    except Refusal as refusal:
+        raise Undecided(str(refusal)) from None
+    # From a critical point, only a minimum is worth a search: a trap or a set about it says more than `rest` does.
+    found = find_tubes(flow, request, (lambda _: True) if critical else expired)
+    if critical and found.stopped:
+        return derivation.defer("tubes.rest", witness)
+    premises, extra = ([], {"stopped": found.stopped}) if found.stopped else _limit_premises(derivation, request, found)
+    if places is None:
+        size = max(max(track.first_magnitude, track.magnitude, track.spread) for track in found.tracks)
+        places = min(BOUND_DIGITS + math.ceil(min(max(-size * math.log10(2), 0), 2_000)), 2_000)
+    cover = [entry if isinstance(entry, int) else entry.witness() for entry in found.cover]
+    witness |= {"places": places, **extra, "weight": written(flow.weight), "cover": cover}
+    return derivation.defer("tubes.orbit", witness, premises)

@@ -1,0 +1,58 @@
+"""Pieces that stand still at a minimum of G: traps, and the long ends of finite orbits."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ...checker.tubes.tube import GUARD_BITS
+from .floats import Array, as_curve, as_floats
+from .implicit import correction
+from .pieces import Fitted, fit
+from .track import FLOAT_BITS, Track
+
+
+@dataclass(frozen=True)
+class Minimum:
+    point: Array  # as a polynomial in ξ
+    hessian: Array
+    gap: float  # its least eigenvalue
+    distance: float  # from the end of the track
+
+
+def nearby_minimum(track: Track) -> Minimum | None:
+    """The minimum that Newton's method finds from the end of the track, if G is convex on the way."""
+    floats, shape, levels = track.flow.floats, track.tube.shape, track.levels
+    if levels is None or not track.in_float_range:
+        return None
+    start = point = as_floats(track.now.curve, track.now.precision, shape)
+    for _ in range(12):
+        hessian = floats.hessian(point, levels)
+        gap = float(np.linalg.eigvalsh(hessian)[0]) if np.isfinite(hessian).all() else 0.0
+        if not gap > 1e-13 * np.abs(hessian).max():
+            return None
+        change = np.linalg.solve(hessian, floats.gradient(shape, point, levels))
+        point = point - change
+        noise = 1e-15 * np.abs(hessian).max() / gap
+        if np.abs(change).max() <= max(1e-11, noise) * max(1, np.abs(point).max()):
+            return Minimum(point, hessian, gap, float(np.linalg.norm(np.abs(point - start).sum(axis=1))))
+    return None
+
+
+def resting_piece(track: Track, minimum: Minimum, length: Fraction | None, accuracy: int) -> Fitted | None:
+    """A piece that stands at the minimum, placed to so many bits, for this long or for ever."""
+    bits = accuracy + 4 + math.ceil(math.log2(max(np.abs(minimum.hessian).max(), 1) / min(minimum.gap, 1)))
+    rough = min(bits, 60)
+    curve = [[[sum(part) << bits - rough] for part in s] for s in as_curve(minimum.point[:, :, None], rough)]
+    # Newton's method in fixed point, with the Hessian in floats: each round gains some forty bits.
+    inverse = np.linalg.inv(minimum.hessian)
+    for _ in range(2 + bits // 10 if bits > FLOAT_BITS - max(track.magnitude, 0) else 0):
+        gradient = track.tube.survey(curve, bits + GUARD_BITS).gradient
+        changes = correction(inverse, [[sum(part) for part in series] for series in gradient])
+        for series, row in zip(curve, changes, strict=True):
+            for part, change in zip(series, row, strict=True):
+                part[0] -= change
+        if all(abs(change) <= 4 << GUARD_BITS for row in changes for change in row):
+            break
+    return fit(track.tube, track.now, curve, bits, length, -minimum.gap)

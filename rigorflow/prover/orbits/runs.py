@@ -1,0 +1,144 @@
+"""Growing one track to a time, or to its limit. Each function gives the reason why it stopped short, or None."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import wraps
+from typing import ParamSpec
+
+import numpy as np
+
+from ...checker.core.limits import Refusal
+from .numbers import log2
+from .rest import Minimum, nearby_minimum, resting_piece
+from .track import Track
+
+P = ParamSpec("P")
+Expired = Callable[[Track], bool]
+
+MOST_LETTERS = 24_000_000
+MOST_PIECES_TO_A_LIMIT = 3_000
+# Once the walls have named the limit, so many more pieces may be spent on a trap, for its sharper bound.
+EXTRA_PIECES = 150
+LONGEST_TIME = 10**15
+
+
+def _guarded(run: Callable[P, str | None]) -> Callable[P, str | None]:
+    """Numbers that leave the range of floats, or of the checker, belong to an orbit that grows too fast."""
+
+    @wraps(run)
+    def guarded(*arguments: P.args, **keywords: P.kwargs) -> str | None:
+        try:
+            with np.errstate(all="ignore"):
+                return run(*arguments, **keywords)
+        except (OverflowError, np.linalg.LinAlgError, Refusal):
+            return "growth"
+
+    return guarded
+
+
+def _step(track: Track, until: Fraction | None, expired: Expired) -> str | None:
+    if expired(track):
+        return "time"
+    if track.letters > MOST_LETTERS:
+        return "size"
+    crawling = track.step * 2**32 < track.time and (until is None or track.step * 2**12 < until - track.time)
+    if crawling and track.magnitude > track.first_magnitude + 4:
+        return "growth"
+    if track.pieces and log2(track.now.error) > max(track.magnitude, track.spread, 0) - 2:
+        return "spread"
+    return None if track.advance(until) else "spread"
+
+
+def _closeness(track: Track) -> float:
+    """log₂ of a distance from a minimum across which a piece may jump, and leave the bound nearly as sharp."""
+    return max(max(track.magnitude, track.first_magnitude) - 14, track.spread - 6, log2(track.now.error))
+
+
+def _slow(track: Track) -> bool:
+    return bool(track.pieces) and track.pieces[-1].rate < 0 and track.motion < _closeness(track) + 1
+
+
+@_guarded
+def run_until(track: Track, until: Fraction, expired: Expired) -> str | None:
+    while track.time < until:
+        remaining = until - track.time
+        if remaining > 4 * track.step and _slow(track) and _rest_until(track, remaining):
+            break
+        if reason := _step(track, until, expired):
+            return reason
+    return None
+
+
+def _rest_until(track: Track, remaining: Fraction) -> bool:
+    """Finish in one piece, if by the end the orbits will have all but reached a minimum."""
+    decay = float(min(-track.pieces[-1].rate * remaining, 10**6)) / math.log(2)
+    wanted = max(max(track.magnitude, 0) - track.accuracy + 2, track.spread - 8)
+    minimum = nearby_minimum(track) if track.motion - decay < wanted + 2 else None
+    if minimum is None or log2(minimum.distance) > min(_closeness(track), wanted + decay):
+        return False
+    fitted = resting_piece(track, minimum, remaining, track.accuracy)
+    if fitted is None or fitted.end.error > max(
+        2 * track.now.error * bool(track.tube.shape.parameters), _power(wanted)
+    ):
+        return False
+    track.append(fitted)
+    return True
+
+
+def _power(exponent: float) -> Fraction:
+    return Fraction(2) ** math.ceil(exponent)
+
+
+def set_trap(track: Track, minimum: Minimum, accuracy: int) -> bool:
+    """Set a trap whose limit is sharp to so many bits; for a point, its loss too."""
+    track.trap = resting_piece(track, minimum, None, accuracy)
+    if track.trap is not None and not track.tube.shape.parameters:
+        ((low, high),) = track.trap.end.range_of(track.flow.field.loss)
+        excess = log2(high - low) + accuracy
+        if excess > 0:
+            track.trap = resting_piece(track, minimum, None, accuracy + math.ceil(excess))
+    return track.trap is not None
+
+
+def look_for_set(track: Track) -> bool:
+    if track.label is None and track.flow.goals is not None:
+        track.label = min(track.flow.goals.reached(track.now), default=None)
+    return track.label is not None
+
+
+@_guarded
+def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
+    """End in a trap if one is within reach, and else where a set is known to draw the orbits in."""
+    named_at, idle = None, 0
+    while True:
+        count = len(track.pieces)
+        if named_at is None and count % 2 == 0 and look_for_set(track):
+            named_at = count
+        hurried = count >= EXTRA_PIECES and count % 10 == 0
+        minimum = nearby_minimum(track) if hurried or not count or _slow(track) else None
+        if minimum and (hurried or log2(minimum.distance) <= _closeness(track)) and set_trap(track, minimum, accuracy):
+            look_for_set(track)
+            return None
+        idle = idle + 1 if count and track.motion < track.tolerance() + 4 else 0
+        if named_at is not None and count > named_at + EXTRA_PIECES:
+            return None
+        if track.magnitude > max(track.first_magnitude, 0) + 40:
+            reason: str | None = "growth"
+        elif track.time > LONGEST_TIME or (idle > 40 and track.pieces[-1].rate * track.step < 0.01):
+            reason = "no-trap"
+        else:
+            reason = "size" if count > MOST_PIECES_TO_A_LIMIT else _step(track, None, expired)
+        if reason:
+            return None if look_for_set(track) else reason
+
+
+@_guarded
+def run_to_set(track: Track, most_pieces: int, enough: Callable[[Track], bool], expired: Expired) -> str | None:
+    """For a cell of a plane: stop at the first set that draws its orbits in, or where G is convex and that is enough."""
+    while not look_for_set(track) and not (track.pieces and track.pieces[-1].rate < 0 and enough(track)):
+        if len(track.pieces) >= most_pieces or track.magnitude > max(track.first_magnitude, 0) + 20:
+            return "size"
+        if reason := _step(track, None, expired):
+            return reason
+    return None

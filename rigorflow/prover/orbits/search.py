@@ -1,0 +1,166 @@
+"""The search behind `orbit`: more precision for a point; a higher degree, and then splitting, for a box."""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+from ...checker.core.context import Box
+from ...checker.tubes.cover import halves
+from ...checker.tubes.orbits import Request
+from .flow import Flow
+from .numbers import log2
+from .runs import Expired, run_to_limit, run_until
+from .track import FLOAT_BITS, Track
+
+MOST_EXTRA_BITS = 800
+MOST_PAIRS = 1_500
+MOST_TRIES = 600
+MOST_TRIES_FOR_SHARPNESS = 40
+MOST_CUTS_A_SIDE = 6
+
+
+@dataclass(frozen=True)
+class Found:
+    cover: list[int | Track]
+    stopped: str | None = None
+
+    @property
+    def tracks(self) -> list[Track]:
+        return [entry for entry in self.cover if isinstance(entry, Track)]
+
+
+def bits_for(digits: int) -> int:
+    return math.ceil(digits * math.log2(10)) + 4
+
+
+def degrees(parameters: int) -> list[int]:
+    """The degrees in ξ that are worth their cost."""
+    return [degree for degree in (2, 3) if math.comb(2 * parameters + degree, degree) <= MOST_PAIRS] or [1]
+
+
+def _excess(track: Track, digits: int) -> float:
+    """By how many bits the error is too large for an enclosure of each coordinate to have these digits."""
+    smallest = min(min(abs(low), abs(high)) for low, high in track.now.box())
+    return log2(track.now.error * 10**digits / max(1, smallest) * Fraction(5, 2))
+
+
+def _point_until(flow: Flow, request: Request, until: Fraction, expired: Expired) -> Found:
+    first = accuracy = max(24, bits_for(request.digits))
+    best = None
+    while True:
+        track = Track(flow, request.box, 0, accuracy)
+        reason = run_until(track, until, expired)
+        if best is None or track.time >= best.tracks[0].time:
+            best = Found([track], reason)
+        excess = _excess(track, request.digits) if reason is None else accuracy + 16
+        if excess <= 0 or reason not in (None, "spread") or accuracy >= first + MOST_EXTRA_BITS:
+            return best
+        if request.radius and (reason is None and log2(request.radius) > 8 - accuracy):
+            return best
+        accuracy = min(accuracy + math.ceil(excess) + 3, first + MOST_EXTRA_BITS)
+
+
+def _point_to_limit(flow: Flow, box: Box, digits: int, expired: Expired) -> Found:
+    # A start that is written with few digits is not very near a stable surface, unless it is on one.
+    most = 100 + 2 * max(end.denominator.bit_length() for side in box for end in side)
+    accuracy = 26
+    while True:
+        track = Track(flow, box, 0, accuracy)
+        reason = run_to_limit(track, bits_for(digits) + 6, expired)
+        if reason != "spread" or accuracy >= min(most, MOST_EXTRA_BITS):
+            return Found([track], reason)
+        accuracy = FLOAT_BITS - 2 if accuracy < FLOAT_BITS - 2 else min(2 * accuracy + 16, most)
+
+
+class BoxSearch:
+    def __init__(self, flow: Flow, request: Request, expired: Expired) -> None:
+        self.flow, self.request, self.expired = flow, request, expired
+        self.degrees = degrees(len(request.centre))
+        self.tries = 0
+        self._width = -math.inf  # log₂ of the widest image of a cell so far
+
+    def _is_sharp(self, track: Track) -> bool:
+        band = track.trap.end if track.trap else track.now
+        self._width = max(self._width, track.spread)
+        return log2(band.error) <= max(self._width - 4, 1 - bits_for(self.request.digits - 1))
+
+    def attempt(self, box: Box) -> tuple[Track, str | None, bool]:
+        """The best track for a cell, why it stopped short, and whether it is sharp."""
+        until, results = self.request.until, []
+        for degree in self.degrees:
+            self.tries += 1
+            track = Track(self.flow, box, degree, FLOAT_BITS - 3)
+            if until is None:
+                reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200), self.expired)
+            else:
+                reason = run_until(track, until, self.expired)
+            results.append((track, reason, reason is None and self._is_sharp(track)))
+            if results[-1][2] or reason in ("time", "size", "no-trap"):
+                break
+        return max(reversed(results), key=lambda result: (result[2], result[1] is None))
+
+    def _samples(self) -> Iterator[Box]:
+        box, chance = self.request.box, random.Random(0)
+        corners = product(*box) if len(box) <= 4 else ([chance.choice(side) for side in box] for _ in range(12))
+        for point in (self.request.centre, *corners):
+            yield tuple((value, value) for value in point)
+
+    def obstacle(self) -> str | None:
+        """What no splitting can overcome, if the centre and some corners of the box show it."""
+        ends: list[Track] = []
+        for point in self._samples():
+            if self.request.until is None:
+                found = _point_to_limit(self.flow, point, 3, self.expired)
+                reason, track = found.stopped, found.tracks[0]
+            else:
+                track = Track(self.flow, point, 0, FLOAT_BITS - 3)
+                reason = run_until(track, self.request.until, self.expired)
+            if reason:
+                return reason
+            ends.append(track)
+        if self.request.until is None and not self.flow.weight:
+            boxes = [track.trap.end.box() for track in ends if track.trap]
+            if any(a[1] < b[0] or b[1] < a[0] for box in boxes for a, b in zip(box, boxes[0], strict=True)):
+                return "spread"
+        return "spread" if len({track.label for track in ends}) > 1 else None
+
+    def _axis(self, box: Box, track: Track) -> int:
+        """The side whose parameter moves the end most, among those that are not already far shorter than others."""
+        longest = max(high - low for low, high in box)
+        axes = [axis for axis, (low, high) in enumerate(box) if 4 * (high - low) >= longest]
+        return max(axes, key=lambda axis: sum(abs(sum(series[1 + axis])) for series in track.now.curve))
+
+    def cover(self, box: Box, attempt: tuple[Track, str | None, bool]) -> Found:
+        track, reason, sharp = attempt
+        whole = Found([track], reason)
+        axis = self._axis(box, track)
+        too_fine = (box[axis][1] - box[axis][0]) * 2**MOST_CUTS_A_SIDE <= 2 * self.request.radius
+        spent = self.tries > (MOST_TRIES if reason else MOST_TRIES_FOR_SHARPNESS)
+        if sharp or spent or too_fine or reason not in (None, "spread", "growth"):
+            return whole
+        entries: list[int | Track] = [axis]
+        for half in halves(box, axis):
+            part = self.cover(half, self.attempt(half))
+            if part.stopped:
+                return Found([track], "time") if reason and part.stopped == "time" else whole
+            entries += part.cover
+        found = Found(entries)
+        return found if len({track.label for track in found.tracks}) == 1 else whole
+
+    def run(self) -> Found:
+        attempt = self.attempt(self.request.box)
+        if attempt[1] in ("spread", "growth") and (obstacle := self.obstacle()):
+            return Found([attempt[0]], obstacle)
+        return self.cover(self.request.box, attempt)
+
+
+def find_tubes(flow: Flow, request: Request, expired: Expired) -> Found:
+    # Floats cannot tell apart the points of so small a box; it then counts as an error about its centre.
+    if log2(request.radius / max(1, *map(abs, request.centre))) > 8 - FLOAT_BITS:
+        return BoxSearch(flow, request, expired).run()
+    if request.until is None:
+        return _point_to_limit(flow, request.box, request.digits, expired)
+    return _point_until(flow, request, request.until, expired)

@@ -1,0 +1,106 @@
+"""Taylor series of an orbit: in machine floats while their 53 bits suffice, and in Arb beyond that."""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from operator import mul
+from typing import Any, Protocol
+
+import numpy as np
+from flint import arb, ctx, fmpq, fmpz_poly
+
+from ...checker.tubes.field import Field, Values
+from ...checker.tubes.program import Product
+from ...checker.tubes.series import Series
+from ...checker.tubes.tube import GUARD_BITS, Band
+from .floats import Array, FloatField, as_curve, as_floats
+from .numbers import log2
+
+
+class Expansion(Protocol):
+    """A Taylor series in t/unit."""
+
+    sizes: list[float]  # log₂ of each coefficient's size
+    precision: int  # the bits of the arithmetic
+
+    def curve(self, fraction: Fraction, bits: int) -> list[Series]:
+        """The series over this fraction of the unit, in s from −1 to 1, rounded to so many bits."""
+
+
+@lru_cache(maxsize=64)
+def _centring(order: int) -> Array:
+    """Takes a polynomial in (s + 1)/2 to one in s."""
+    return np.array([[math.comb(k, j) / 2**k for j in range(order + 1)] for k in range(order + 1)])
+
+
+class FloatExpansion:
+    precision = 53
+
+    def __init__(self, floats: FloatField, band: Band, levels: Array, order: int, unit: Fraction) -> None:
+        start = as_floats(band.curve, band.precision, band.shape)
+        self._series = floats.taylor(band.shape, start, levels, order, float(unit))
+        self.sizes: list[float] = np.log2(np.abs(self._series).sum(axis=2).max(axis=1)).tolist()
+
+    def curve(self, fraction: Fraction, bits: int) -> list[Series]:
+        powers = float(fraction) ** np.arange(len(self._series))
+        return as_curve(self._series.transpose(1, 2, 0) * powers @ _centring(len(powers) - 1), bits)
+
+
+def _ball(value: Fraction) -> Any:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def _scaled(ball: Any, bits: int) -> int:
+    mantissa, exponent = map(int, ball.mid().man_exp())
+    return mantissa << exponent + bits if exponent + bits >= 0 else mantissa >> -exponent - bits
+
+
+class ArbExpansion:
+    """For a single orbit. Only the balls' midpoints are used: the checker bounds the error anew."""
+
+    def __init__(self, field: Field, band: Band, levels: Values, order: int, unit: Fraction, precision: int) -> None:
+        """The levels have the precision of the arithmetic."""
+        self.precision = precision
+        with ctx.workprec(precision):
+            given = [(series, band.precision) for series in band.curve] + [(series, precision) for series in levels[0]]
+            nodes = [[arb(1)], *([arb((sum(series[0]), -bits))] for series, bits in given)]
+            self._series = nodes[1 : 1 + len(band.curve)]
+            for constant in (nodes[0], *nodes[1 + len(band.curve) :]):
+                constant += [arb(0)] * order
+            plan = []
+            for operation in field.program.operations[: max(field.gradient) + 1 - len(nodes)]:
+                if isinstance(operation, Product):
+                    plan.append((True, nodes[operation.left], nodes[operation.right], values := []))  # type: ignore[var-annotated]
+                else:
+                    terms = [nodes[node] for node in operation.nodes]
+                    plan.append((False, list(map(_ball, operation.coefficients)), terms, values := []))
+                nodes.append(values)
+            for power in range(order):
+                for is_product, left, right, values in plan:
+                    others = right[power::-1] if is_product else [term[power] for term in right]
+                    values.append(sum(map(mul, left, others)))
+                factor = _ball(-unit / (power + 1))
+                for series, node in zip(self._series, field.gradient, strict=True):
+                    series.append((nodes[node][power] * factor).mid())
+        self.sizes = [max(map(self._size, balls)) for balls in zip(*self._series, strict=True)]
+
+    @staticmethod
+    def _size(ball: Any) -> float:
+        mantissa, exponent = map(int, ball.mid().man_exp())
+        return log2(mantissa) + exponent
+
+    def curve(self, fraction: Fraction, bits: int) -> list[Series]:
+        spare, curve = len(self.sizes) + 8, []
+        with ctx.workprec(self.precision):
+            half = _ball(fraction / 2)
+            for series in self._series:
+                integers, power = [], arb(1)
+                for ball in series:
+                    integers.append(_scaled(ball * power, bits + spare))
+                    power *= half
+                centred = fmpz_poly(integers)(fmpz_poly([1, 1])).coeffs()
+                row = [(int(value) + (1 << spare - 1)) >> spare << GUARD_BITS for value in centred]
+                while row and not row[-1]:
+                    row.pop()
+                curve.append([row])
+        return curve

@@ -1,0 +1,145 @@
+"""One tube, grown piece by piece, with its step, order and precision chosen as it goes."""
+
+import math
+from fractions import Fraction
+
+from ...checker.core.context import Box
+from ...checker.tubes.tube import GUARD_BITS, Piece, Tube
+from .floats import as_floats
+from .flow import Flow
+from .implicit import implicit_piece
+from .numbers import log2, short_power
+from .pieces import Fitted, fit, written_piece
+from .taylor import ArbExpansion, Expansion, FloatExpansion
+
+FLOAT_BITS = 49  # the most that floats can give, relative to the state
+FLOAT_RANGE = 60
+MOST_CORNER_WORK = 3_000
+FIRST_STRIDE = 24  # an orbit that needs fewer pieces is not stiff
+STRIDE = 6  # an implicit piece costs as much as so many of Taylor's
+
+
+def _directions(parameters: int, size: int) -> int:
+    """Each direction that the Hessian's bound follows exactly doubles its cost."""
+    return 1 + parameters if parameters <= 4 and size**3 << parameters <= MOST_CORNER_WORK else 1
+
+
+class Track:
+    """`accuracy` is the number of bits that one piece may lose, at best, relative to the state or to 1."""
+
+    def __init__(self, flow: Flow, start: Box, degree: int, accuracy: int) -> None:
+        self.flow, self.degree, self.accuracy = flow, degree, accuracy
+        parameters = sum(low < high for low, high in start) if degree else 0
+        self.tube = Tube(flow.field, start, degree, _directions(parameters, len(start)))
+        self.pieces: list[Piece] = []
+        self.trap: Fitted | None = None
+        self.label: str | None = None
+        self.time, self.letters = Fraction(0), 0
+        self.step = Fraction(1, 16)
+        self.now = self.tube.opening(64)
+        self.first_magnitude = self.magnitude
+        self._rate = 0.0
+        self._long_step: Fraction | None = None
+        self._next_stride, self._patience = FIRST_STRIDE, 4
+        self.levels = as_floats(self.tube.levels(64)[0], 64, self.tube.shape) if self.in_float_range else None
+
+    @property
+    def magnitude(self) -> float:
+        return log2(max(abs(sum(series[0])) for series in self.now.curve)) - self.now.precision
+
+    @property
+    def in_float_range(self) -> bool:
+        return self.magnitude < FLOAT_RANGE
+
+    @property
+    def spread(self) -> float:
+        """log₂ of the half-width that the parameters ξ give to the widest side."""
+        return log2(max(sum(abs(sum(part)) for part in series[1:]) for series in self.now.curve)) - self.now.precision
+
+    @property
+    def motion(self) -> float:
+        """log₂ of how far the last piece has moved."""
+        piece = self.pieces[-1]
+        return log2(2 * max(sum(map(abs, series[0][1:])) for series in piece.curve)) - piece.precision
+
+    def tolerance(self) -> float:
+        """log₂ of the error that the next piece may add. Much less than the error so far would be of no use."""
+        floor, error = max(self.magnitude, 0) - self.accuracy, log2(self.now.error) if self.pieces else -math.inf
+        if not self.tube.shape.parameters:
+            return max(floor, min(error - 6, floor + 8))
+        spread = self.spread
+        return max(floor, spread + max(-16, min(error - spread - 4, -7), min(self.degree * spread - 2, -7)))
+
+    def _expand(self, tolerance: float, bits: int) -> Expansion:
+        depth = max(self.magnitude, 0) - tolerance
+        order = math.ceil(0.45 * depth) + 2
+        if self.levels is not None and self.in_float_range and (depth <= FLOAT_BITS or self.tube.shape.parameters):
+            expansion = FloatExpansion(self.flow.floats, self.now, self.levels, order, self.step)
+            if all(size < math.inf for size in expansion.sizes) or self.tube.shape.parameters:
+                return expansion
+        precision = (bits + max(0, math.ceil(max(self.magnitude, 0))) + order + 40) // 32 * 32
+        return ArbExpansion(self.flow.field, self.now, self.tube.levels(precision), order, self.step, precision)
+
+    def _reach(self, expansion: Expansion, tolerance: float) -> float:
+        """log₂ of the longest step, in units of the last, that keeps truncation and rounding within the tolerance."""
+        sizes, order = expansion.sizes, len(expansion.sizes) - 1
+        truncation = ((tolerance - math.log2(k) + 1 - sizes[k]) / k for k in (order - 1, order))
+        rounding = ((tolerance + expansion.precision - 1 - sizes[k]) / k for k in range(1, order))
+        return min(3 if self.pieces else 20, *truncation, *rounding)
+
+    def advance(self, until: Fraction | None) -> bool:
+        """Add a piece that ends by this time, unless the error can no longer be held."""
+        if len(self.pieces) >= self._next_stride and (until is None or until - self.time > STRIDE * self.step):
+            if self._stride(until):
+                return True
+            self._long_step, self._next_stride = None, len(self.pieces) + self._patience
+            self._patience += self._patience // 2
+        return self._taylor_step(until)
+
+    def _stride(self, until: Fraction | None) -> bool:
+        """Where stiffness keeps Taylor's steps short, an implicit piece may be far longer."""
+        tolerance, length = self.tolerance(), self._long_step or STRIDE * self.step
+        order = math.ceil(0.2 * (max(self.magnitude, 0) - tolerance)) + 2
+        while length >= STRIDE * self.step / (2 if self._long_step else 1):
+            used = length if until is None else min(length, until - self.time)
+            fitted, room = implicit_piece(self.tube, self.now, used, order, tolerance, self._rate)
+            length = short_power(log2(used) + room)
+            if fitted is not None:
+                self._long_step = length
+                self.append(fitted)
+                return True
+        return False
+
+    def _taylor_step(self, until: Fraction | None) -> bool:
+        tolerance = self.tolerance()
+        bits = max(0, math.ceil(4 - tolerance))
+        if not self.pieces:
+            self.now = self.tube.opening(max(64, bits + GUARD_BITS))
+        expansion = self._expand(tolerance, bits)
+        if not all(size < math.inf for size in expansion.sizes):
+            return False
+        length = short_power(self._reach(expansion, tolerance) + log2(self.step))
+        if self._rate > 0:
+            length = min(length, short_power(math.log2(8 / self._rate)))
+        for _ in range(3):
+            used = length if until is None else min(length, until - self.time)
+            fitted = fit(self.tube, self.now, expansion.curve(used / self.step, bits), bits, used, self._rate)
+            if fitted is not None:
+                self.step = length
+                self.append(fitted)
+                return True
+            length = short_power(log2(used) - 2)
+        return False
+
+    def append(self, fitted: Fitted) -> None:
+        piece = fitted.piece
+        self.pieces.append(piece)
+        self.now, self.time, self._rate = fitted.end, self.time + (piece.length or 0), float(piece.rate)
+        self.letters += 80 + sum(value.bit_length() // 4 for series in piece.curve for part in series for value in part)
+
+    def witness(self) -> dict[str, object]:
+        tube: dict[str, object] = {"degree": self.degree, "directions": self.tube.directions}
+        tube["pieces"] = [written_piece(piece) for piece in self.pieces]
+        if self.trap is not None:
+            tube["trap"] = written_piece(self.trap.piece)
+        return tube if self.label is None else tube | {"set": self.label}
