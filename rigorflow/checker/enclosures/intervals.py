@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor, isqrt, lcm
 
+from ..core import limits
 from ..core.context import Box
 from ..core.limits import demand, spend
 from ..core.poly import Monomial, Poly, monomial_degree, size_in_bits
-from ..core.reader import as_integer, as_list, as_number
+from ..core.reader import as_index, as_integer, as_list, as_number
 from ..core.wording import decimal
 
 Interval = tuple[Fraction, Fraction]
@@ -42,6 +43,10 @@ def as_interval(value: object) -> Interval:
     ends = [as_number(end) for end in as_list(value)]
     demand(len(ends) == 2 and ends[0] <= ends[1], "an interval is a low end, then a high end")
     return ends[0], ends[1]
+
+
+def as_bits(value: object) -> int:
+    return as_index(value, limits.COEFFICIENT_BITS)
 
 
 def as_integers(value: object) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from ..core.context import Box, Context, Region
 from ..core.limits import demand
 from ..core.poly import Poly, monomial_degree
-from ..core.reader import as_flag, as_list, as_number
+from ..core.reader import as_list, as_number, as_text
 from ..core.step import Fact, Step, rule
 from ..core.syntax import read_poly
 from ..core.wording import Wording, box_words, exact, listed
@@ -35,18 +35,23 @@ class Confined(Fact):
 
 @dataclass(frozen=True)
 class PartialList(Fact):
-    """As `CriticalList`, but nothing is known of what else the undecided boxes hold."""
+    """As `CriticalList`, but the undecided boxes may hold more. If `unbounded`, all of space was asked for."""
 
     on_leaf: bool
     regions: tuple[Region, ...]
     box: Box | None
     undecided: tuple[Box, ...]
+    unbounded: bool
 
     def words(self, say: Wording) -> str:
         space = say.space(self.on_leaf) + (f" within {box_words(self.box)}" if self.box is not None else "")
-        known = f"is one of the different points {say.sets(self.regions, 'or')}, or " if self.regions else ""
-        boxes = listed(map(box_words, self.undecided), "or")
-        return f"Each critical point in {space} {known}lies in a box that is undecided: {boxes}."
+        places = [f"is one of the different points {say.sets(self.regions, 'or')}"] if self.regions else []
+        if self.undecided:
+            places.append(f"lies in a box that is undecided: {listed(map(box_words, self.undecided), 'or')}")
+        found = (
+            f"Each critical point in {space} {', or '.join(places)}" if places else f"No point in {space} is critical"
+        )
+        return found + (". The outside of that box is undecided." if self.unbounded else ".")
 
 
 def critical_equations(context: Context, on_leaf: bool) -> list[Poly]:
@@ -113,12 +118,15 @@ def cover(step: Step) -> CriticalList | PartialList:
     check_tree(equations, box, step.witness.take("tree", as_list), holders, step.map)
 
     inside = tuple(region for region, core in zip(regions, cores, strict=True) if within(core, box))
-    scope: Box | None = box
-    if step.witness.optional("everywhere", as_flag):
+    outside = step.witness.optional("outside", as_text)
+    demand(outside in (None, "empty", "undecided"), "the outside is 'empty' or 'undecided'")
+    if outside == "empty":
         radius = step.premise(Confined, on_leaf=on_leaf).radius
         demand(within([(-radius, radius)] * len(box), box), "the box is not shown to hold every critical point")
-        scope = None
-    return PartialList(on_leaf, inside, scope, undecided) if undecided else CriticalList(on_leaf, inside, scope)
+    scope = None if outside == "empty" else box
+    if undecided or outside == "undecided":
+        return PartialList(on_leaf, inside, scope, undecided, outside == "undecided")
+    return CriticalList(on_leaf, inside, scope)
 
 
 @rule("restrict")

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..core import limits
 from ..core.context import Box, Context, Region
 from ..core.limits import demand, spend
 from ..core.poly import Poly
-from ..core.reader import as_integer
 from ..core.step import Fact, Step, rule
 from ..core.system import unit
 from ..core.wording import Wording, box_words
@@ -14,8 +12,10 @@ from ..dynamics.sets import Point, Regular
 from . import theorems
 from .equations import Equations
 from .intervals import (
+    ZERO,
     Interval,
     Ranges,
+    as_bits,
     as_integer_rows,
     as_interval,
     is_point,
@@ -68,9 +68,9 @@ def leaf_gram(context: Context, box: Box) -> list[list[Interval]]:
     return [[ranges(system.inner(first, second)) for second in normals] for first in normals]
 
 
-def require_on_leaf(step: Step, region: Region) -> None:
-    if step.context.leaf and not region.on_leaf:
-        step.require_all(step.context.members(region), step.context.leaf_equations)
+def lies_in_leaf(context: Context, box: Box) -> bool:
+    """True only if the leaf's equations hold all over the box, as they may at an exact point."""
+    return all(value == ZERO for value in map(over(context.system.variables, box), leaf_defects(context, True)))
 
 
 @rule("krawczyk", theorems.KRAWCZYK, theorems.SYLVESTER)
@@ -90,8 +90,7 @@ def krawczyk(step: Step) -> Located:
     demand(equations.isolates(step.witness.take("inverse", as_integer_rows), box), "Krawczyk's test fails on the box")
     inverse = step.witness.take("core_inverse", as_integer_rows)
     demand(equations.isolates(inverse, core), "Krawczyk's test fails on the core")
-    ranges = over(variables, core)
-    if any(ranges(defect) != (0, 0) for defect in leaf_defects(context, region.on_leaf)):
+    if region.on_leaf and not lies_in_leaf(context, core):
         demand(is_positive_definite(leaf_gram(context, core)), "the zero is not shown to lie on the leaf")
     return Located(region, core)
 
@@ -100,8 +99,7 @@ def krawczyk(step: Step) -> Located:
 def locate(step: Step) -> Located:
     """An exact position is enclosed by enclosing each defined symbol in turn."""
     step.demand_numbers()
-    region, bits = step.witness.take("set", step.region), step.witness.take("bits", as_integer)
-    demand(0 <= bits <= limits.COEFFICIENT_BITS, f"the bits must be from 0 to {limits.COEFFICIENT_BITS}")
+    region, bits = step.witness.take("set", step.region), step.witness.take("bits", as_bits)
     position = step.premise(Point, region=region).position
     demand(position is not None, "the position of the point is not known exactly")
     coordinates = step.system.at(position or Poly.of(0)).values()
@@ -133,7 +131,7 @@ def point(step: Step) -> Point:
 def regular(step: Step) -> Regular:
     """The point lies in the leaf, and the Gram matrix of the leaf's normals is positive definite on its box."""
     located = step.premise(Located, region=step.witness.take("set", step.region))
-    require_on_leaf(step, located.region)
+    step.require_all(step.context.members(located.region), step.context.leaf_equations)
     demand(is_positive_definite(leaf_gram(step.context, located.box)), "the leaf's normals may be dependent there")
     return Regular(located.region)
 

@@ -1,6 +1,6 @@
 """The rules of the layer `enclosures`."""
 
-from . import lists, points, spectra
+from . import continua, lists, points, spectra
 
 RULES = (
     points.krawczyk,
@@ -10,6 +10,7 @@ RULES = (
     points.enclose,
     spectra.spectrum,
     spectra.curvature,
+    continua.spectral_range,
     lists.confined,
     lists.cover,
     lists.restrict,

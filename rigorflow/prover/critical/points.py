@@ -12,7 +12,7 @@ from ...checker.dynamics.hessians import Curvature
 from ...checker.dynamics.sets import Critical, Point, Regular
 from ...checker.enclosures.intervals import ZERO, Interval, is_point, over
 from ...checker.enclosures.matrices import inertia, is_positive_definite, second_derivatives
-from ...checker.enclosures.points import Enclosed, Located, leaf_defects, leaf_gram, penalised_loss
+from ...checker.enclosures.points import Enclosed, Located, leaf_gram, lies_in_leaf, penalised_loss
 from ...checker.enclosures.spectra import Spectrum
 from ...errors import Undecided
 from ..derivation import Derivation
@@ -130,9 +130,7 @@ class PointProver:
         if zero is None or not self.on_leaf:
             return zero
         context, core = self.derivation.context, self.solver.core(zero, 2 * zero.places + 20)[0]
-        values = map(over(self.system.variables, core), leaf_defects(context, True))
-        on_leaf = all(value == ZERO for value in values) or is_positive_definite(leaf_gram(context, core))
-        return zero if on_leaf else None
+        return zero if lies_in_leaf(context, core) or is_positive_definite(leaf_gram(context, core)) else None
 
     def ordered(self, zeros: Iterable[Zero]) -> list[Zero]:
         """By loss, then by position."""
@@ -155,10 +153,16 @@ class PointProver:
         witness |= {"core": written_box(core), "core_inverse": list(map(written_integers, inverse))}
         return cast(Located, self.derivation.apply("enclosures.krawczyk", witness))
 
-    def certify(self, zero: Zero, label: str, digits: int = 12, special: Sequence[Fraction] = ()) -> CertifiedPoint:
+    def certify(
+        self, zero: Zero, label: str, digits: int = 12, special: Sequence[Fraction] = (), core_places: int = 0
+    ) -> CertifiedPoint:
+        """The special values are tried as exact coordinates, and the core has at least so many places."""
         region = self.name(zero.box, label)
-        places = max(digits + 1, zero.places)
-        return _describe(self.derivation, lambda p: self.locate(zero, region, p, special), places, self.on_leaf)
+
+        def locate(places: int) -> Located:
+            return self.locate(zero, region, max(places, core_places), special)
+
+        return _describe(self.derivation, locate, max(digits + 1, zero.places), self.on_leaf)
 
 
 def fresh_labels(derivation: Derivation, count: int, letter: str = "P") -> list[str]:

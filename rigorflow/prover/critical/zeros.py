@@ -10,7 +10,7 @@ from flint import arb, arb_mat, ctx
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly
 from ...checker.enclosures.equations import Cell, Equations
-from ...checker.enclosures.intervals import largest_bits, within
+from ...checker.enclosures.intervals import is_point, largest_bits, within
 from ...errors import Undecided
 from .numbers import Vector, bits_for, magnitude, rounded, tenth_power, to_arb, to_fraction
 
@@ -31,7 +31,8 @@ class Zero:
     @property
     def places(self) -> int:
         """With so many decimal places, this zero is well apart from every other."""
-        return max(0, ceil(2 - magnitude(min(high - low for low, high in self.box) / 2)))
+        radius = min(high - low for low, high in self.box) / 2
+        return max(0, ceil(2 - magnitude(radius))) if radius else 0
 
     def holds(self, point: Vector) -> bool:
         return all(low <= value <= high for value, (low, high) in zip(point, self.box, strict=True))
@@ -148,6 +149,8 @@ class Solver:
 
         The special values, such as the edges of a search, are tried as coordinates first.
         """
+        if is_point(zero.box):
+            return zero.box, []
         places = max(places, zero.places + 2, 12)
         point, radius = self.refine(zero.point, places + 2), tenth_power(places)
         for fixed in (self._exact_coordinates(point, places + 1, special), {}) if point else ():

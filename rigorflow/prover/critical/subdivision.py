@@ -1,0 +1,133 @@
+"""The search for all common zeros of polynomials in a box, and the tree that shows none is left out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ...checker.core.context import Box
+from ...checker.enclosures.equations import Cell, Equations
+from ..parallel import Workers
+from .cells import MOST_HALVINGS, Branch, Grower
+from .numbers import Vector
+from .remainder import enclosing_boxes
+from .zeros import Zero
+
+Isolate = Callable[[Vector], Zero | None]
+
+TOO_DEEP = "the subdivision reached its limit on depth"
+TOO_MANY = "the subdivision reached its limit on cells"
+MOST_CELLS = 400_000
+MOST_FAILURES = 6  # of Newton's method, in one round
+# A task holds about so many exact coefficients at a time.
+TASK_COEFFICIENTS = 400_000
+
+
+@dataclass(frozen=True)
+class Subdivision:
+    """`tree` is for `check_tree`, whose holders are the boxes of the zeros and then the undecided boxes."""
+
+    tree: list[object]
+    zeros: list[Zero]
+    undecided: list[Box]
+    reason: str | None
+    cells: int
+
+    def tree_for(self, holders: Sequence[Box]) -> list[object]:
+        """The tree, for another list of holders that has all of these."""
+        numbers = [holders.index(box) for box in (*(zero.box for zero in self.zeros), *self.undecided)]
+        return [{"in": numbers[node["in"]]} if isinstance(node, dict) else node for node in self.tree]
+
+
+def default_width(size: int) -> int:
+    """So many cells open at once mean a continuum of zeros, or a problem that is too large."""
+    return min(1000 * 4 ** (size - 1), 64_000)
+
+
+def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate, workers: Workers) -> None:
+    failures = 0
+    for guess in guesses:
+        if failures == MOST_FAILURES or workers.stopped:
+            return
+        if not any(zero.holds(guess) for zero in zeros):
+            found = isolate(guess)
+            if found is None or any(zero.holds(found.point) or found.holds(zero.point) for zero in zeros):
+                failures += 1
+            else:
+                zeros.append(found)
+
+
+def _tree(nodes: dict[str, object], root: Cell, undecided: Sequence[Box], first_number: int) -> list[object]:
+    """The nodes in order. What lies within an undecided box is cut off."""
+    holders = [Cell.of(box) for box in undecided]
+    tree: list[object] = []
+    waiting = [("", root, list(enumerate(holders, first_number)))]
+    while waiting:
+        path, cell, near = waiting.pop()
+        near = [(number, holder) for number, holder in near if _meet(cell, holder)]
+        node = next(({"in": number} for number, holder in near if cell.within(holder)), None) or nodes[path]
+        tree.append(node)
+        if isinstance(node, int):
+            lower, upper = cell.halves(node)
+            waiting += (path + "1", upper, near), (path + "0", lower, near)
+    return tree
+
+
+def _meet(cell: Cell, other: Cell) -> bool:
+    sides = zip(cell.centre, cell.radii, other.centre, other.radii, strict=True)
+    return all(abs(c * other.scale - d * cell.scale) <= r * other.scale + s * cell.scale for c, r, d, s in sides)
+
+
+def subdivide(
+    equations: Equations,
+    box: Box,
+    isolate: Isolate | None,
+    workers: Workers | None = None,
+    most_open: int | None = None,
+    most_halvings: int = MOST_HALVINGS,
+) -> Subdivision:
+    """Cover the box by cells with no zero, cells in the box of a zero, and a few boxes that stay undecided.
+
+    `isolate` makes a zero of a guess. The zeros are different, and some may lie outside the box. Without `isolate`,
+    the search gives up at the first sign of a zero. Tasks do not depend on the workers, so neither does the result.
+    """
+    workers, root = workers or Workers(), Cell.of(box)
+    most_open = most_open or default_width(len(box))
+    per_task = max(8, min(1500, TASK_COEFFICIENTS // (len(equations.monomials) * len(equations.rows))))
+    nodes: dict[str, object] = {}
+    zeros: list[Zero] = []
+    branches: list[Branch] = [("", root)]
+    too_deep: list[Branch] = []
+    reason = None
+    while branches and not reason:
+        grower = Grower(equations, root, tuple(Cell.of(zero.box) for zero in zeros), per_task, most_halvings)
+        tasks = [branches[start : start + per_task // 4] for start in range(0, len(branches), per_task // 4)]
+        branches, guesses = [], []
+        for task, growth in zip(tasks, workers.run(grower, tasks), strict=True):
+            branches += task if growth is None else growth.open
+            if growth is not None:
+                nodes.update(growth.nodes)
+                too_deep += growth.too_deep
+                guesses += growth.guesses
+        if isolate is not None:
+            _new_zeros(guesses, zeros, isolate, workers)
+        elif too_deep:
+            reason = TOO_DEEP
+        if len(branches) + len(too_deep) > most_open or len(nodes) > MOST_CELLS:
+            reason = TOO_MANY
+        reason = workers.stopped or reason
+        left = float(sum(Fraction(1, 1 << min(len(path), 60)) for path, _ in branches))
+        workers.progress(f"{len(nodes)} cells, {len(branches)} open, {len(zeros)} points", 1 - left, 1)
+
+    if not (branches or too_deep):
+        return Subdivision([nodes[path] for path in sorted(nodes)], zeros, [], None, len(nodes))
+    if isolate is None:
+        return Subdivision([{"in": 0}], [], [box], reason, len(nodes))
+    holders = [Cell.of(zero.box) for zero in zeros]
+    unknown = []
+    for path, cell in (*branches, *too_deep):
+        number = next((number for number, holder in enumerate(holders) if cell.within(holder)), None)
+        nodes[path] = {"in": number}
+        unknown += [(path, cell)] if number is None else []
+    undecided = enclosing_boxes(unknown, box)
+    reason = (reason if branches else TOO_DEEP) if undecided else None
+    return Subdivision(_tree(nodes, root, undecided, len(zeros)), zeros, undecided, reason, len(nodes))
