@@ -130,3 +130,12 @@ def eigenvalues(step: Step) -> Eigenvalues:
     coefficients = characteristic(matrix)
     polynomial = Poly.sum(coefficient * unknown**power for power, coefficient in enumerate(reversed(coefficients)))
     return Eigenvalues(region, unknown, polynomial, len(vectors), coefficients[-1] * (-1) ** len(vectors))
+
+
+@rule("opposite-signs")
+def opposite_signs(step: Step) -> Curvature:
+    """Of two real eigenvalues whose product is negative, one is positive and the other negative."""
+    region, within = step.witness.take("set", step.region), step.witness.take("within", step.region)
+    product = step.premise(Eigenvalues, region=within, count=2).product
+    step.require_all(step.context.members(region), [*step.context.members(within), gt(-product)])
+    return Curvature(region, Poly.of(1), Poly.of(1))

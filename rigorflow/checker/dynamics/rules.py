@@ -20,6 +20,7 @@ RULES = (
     hessians.tangent,
     hessians.jacobian,
     hessians.eigenvalues,
+    hessians.opposite_signs,
     stability.attracts,
     stability.normally_hyperbolic,
     stability.fibre,
