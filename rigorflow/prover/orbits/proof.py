@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import TypeVar
 
 from ...checker.core.context import Box
 from ...checker.core.limits import Refusal
@@ -19,17 +20,19 @@ from .numbers import log2, short_above
 from .runs import Expired
 from .search import Found, find_tubes
 
+F = TypeVar("F", bound=Fact)
+
 BOUND_DIGITS = 6
 SLICES = (1, 8, 64, 512)
 
 
-def facts_of(derivation: Derivation, kind: type[Fact]) -> list[Fact]:
-    return [fact for index in derivation.usable(kind) if (fact := derivation.entries[index].fact) is not None]
+def facts_of(derivation: Derivation, kind: type[F]) -> list[F]:
+    return [entry.fact for entry in derivation.entries if isinstance(entry.fact, kind) and not entry.case]
 
 
 def flow_of(derivation: Derivation, start: Box, with_goals: bool) -> Flow:
     context = derivation.context
-    ends = [fact for fact in facts_of(derivation, Ends) if isinstance(fact, Ends) and with_goals]
+    ends = facts_of(derivation, Ends) if with_goals else []
     goals = Goals(context, leaves_of(context, start), ends) if ends else None
     return Flow(context.system, balanced_weight(context.system, start), goals)
 
@@ -63,15 +66,15 @@ def _limit_premises(derivation: Derivation, request: Request, found: Found) -> t
     if label is None:
         return [], witness
     region = derivation.context.regions[label]
-    premises = [fact for fact in facts_of(derivation, Ends) if isinstance(fact, Ends) and fact.region == region]
+    premises = [fact for fact in facts_of(derivation, Ends) if fact.region == region]
     known: list[Fact] = [*premises]
-    known += (fact for fact in facts_of(derivation, Level) if isinstance(fact, Level) and fact.region == region)
+    known += (fact for fact in facts_of(derivation, Level) if fact.region == region)
     for point in facts_of(derivation, Point):
-        if isinstance(point, Point) and point.region == region and (slices := _slices(derivation, request, point)):
+        if point.region == region and (slices := _slices(derivation, request, point)):
             known.append(point)
             witness["slices"] = slices
     if not all(track.trap for track in found.tracks):
-        bounded = next(fact for fact in facts_of(derivation, Bounded) if isinstance(fact, Bounded))
+        bounded = facts_of(derivation, Bounded)[0]
         known.append(bounded)
         witness["reach"] = written(_reach(derivation, request, found, bounded))
     return known, witness

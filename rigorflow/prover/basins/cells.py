@@ -1,0 +1,87 @@
+"""The work on one cell of the plane. It depends on the cell and on the plan alone, whichever process does it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+from ...checker.core.context import Box
+from ..orbits.flow import Flow
+from ..orbits.rest import nearby_minimum
+from ..orbits.runs import run_to_set, set_trap
+from ..orbits.track import Track
+
+DEGREE = 3
+ACCURACY = 36
+MOST_PIECES = 200
+PILOT_ACCURACY = 20
+SAME_POINT = 1e-6
+
+Position = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Cells end at the sets of the flow's goals. Failing that, `ending` says what a nearby minimum is good for."""
+
+    flow: Flow
+    plane: tuple[int, int]
+    ending: str  # "walls": nothing; "traps": the cell's own trap; "wells": a well for all cells, unless it is known
+    known: tuple[Position, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    tube: dict[str, object] | None = None
+    limits: Box | None = None  # for a tube that ends in its own trap: the limits, and then their loss
+    minimum: Position | None = None  # one that has no well yet
+    axis: int | None = None  # for a cell without a tube: the side that matters most, or None if no cut will help
+    letters: int = 0
+
+
+def same_point(first: Position, second: Position) -> bool:
+    return all(abs(a - b) <= SAME_POINT * max(1, abs(a)) for a, b in zip(first, second, strict=True))
+
+
+def _run(plan: Plan, track: Track) -> tuple[str | None, Position | None]:
+    found: list[Position] = []
+
+    def enough(track: Track) -> bool:
+        minimum = None if plan.ending == "walls" else nearby_minimum(track)
+        if minimum is None:
+            return False
+        if plan.ending == "traps":
+            size = max(track.magnitude, track.first_magnitude, track.spread)
+            return minimum.distance < 2 ** (size - 4) and set_trap(track, minimum, 20)
+        position = tuple(minimum.point[:, 0].tolist())
+        if not any(same_point(position, other) for other in plan.known):
+            found.append(position)
+        return bool(found)
+
+    return run_to_set(track, MOST_PIECES, enough, lambda _: False), next(iter(found), None)
+
+
+def _is_hopeless(plan: Plan, cell: Box) -> bool:
+    """Whether not even single orbits from the cell can be followed to an end."""
+    for first, second in [(1, 1), (2, 2), *product((0, 3), repeat=2)]:
+        point = [low for low, _ in cell]
+        for axis, thirds in zip(plan.plane, (first, second), strict=True):
+            point[axis] += (cell[axis][1] - cell[axis][0]) * Fraction(thirds, 3)
+        if _run(plan, Track(plan.flow, tuple((value, value) for value in point), 0, PILOT_ACCURACY))[0] is None:
+            return False
+    return True
+
+
+def examine(plan: Plan, cell: Box, doubtful: bool) -> Report:
+    """A doubtful cell that gets no tube is also asked whether smaller cells could do better."""
+    track = Track(plan.flow, cell, DEGREE, ACCURACY)
+    reason, minimum = _run(plan, track)
+    if minimum is not None:
+        return Report(minimum=minimum)
+    if reason is None:
+        end = track.trap.end if track.trap else None
+        limits = end and (*end.box(), *end.range_of(plan.flow.field.loss))
+        return Report(tube=track.witness(), limits=limits, letters=track.letters + 80)
+    if doubtful and _is_hopeless(plan, cell):
+        return Report()
+    effects = [sum(abs(sum(series[parameter])) for series in track.now.curve) for parameter in (1, 2)]
+    return Report(axis=sorted(plan.plane)[effects[1] > effects[0]])

@@ -1,0 +1,125 @@
+"""The subdivision behind `basins`. It goes in rounds, so that the result does not depend on the workers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ...checker.core.context import Box
+from ...checker.core.step import Fact
+from ...checker.dynamics.walls import Ends
+from ...checker.tubes.cover import halves
+from ..derivation import Derivation, written
+from ..orbits.proof import facts_of, flow_of
+from ..parallel import Workers
+from .attractors import Attractor, families, introduce, numbered, well_at
+from .cells import Plan, Report, examine, same_point
+
+BATCH = 4
+MOST_LETTERS = 32_000_000
+# Cells with so many cuts are asked whether cutting on can help.
+DOUBTS = (4, 8, 12)
+
+
+@dataclass
+class Cell:
+    box: Box
+    cuts: dict[int, int]  # for each axis of the plane
+    report: Report = field(default_factory=Report)
+    axis: int | None = None
+    halves: Sequence["Cell"] = ()
+
+    def decided(self) -> list["Cell"]:
+        return [self] if self.report.tube else [cell for half in self.halves for cell in half.decided()]
+
+    def cover(self) -> list[object]:
+        """In preorder. Halves that are both undecided are not written."""
+        entries = [entry for half in self.halves for entry in half.cover()]
+        return [self.axis, *entries] if any(entry is not None for entry in entries) else [self.report.tube]
+
+
+def _examine_all(plan: Plan, cells: Sequence[tuple[Box, bool]]) -> list[Report]:
+    return [examine(plan, *cell) for cell in cells]
+
+
+class PlaneSearch:
+    def __init__(self, derivation: Derivation, box: Box, plane: tuple[int, int], depth: int) -> None:
+        self.derivation, self.depth = derivation, depth
+        self.root = Cell(box, dict.fromkeys(plane, 0))
+        flow = flow_of(derivation, box, with_goals=True)
+        self.plan = Plan(flow, plane, "walls" if flow.goals else "traps" if flow.weight else "wells")
+        # Wells have passing labels until all are known, in a derivation that is thrown away.
+        self._draft = Derivation(derivation.problem)
+        self._wells: dict[str, Attractor] = {}
+        self._letters = 0
+
+    def _add_wells(self, reports: Sequence[Report]) -> None:
+        known = list(self.plan.known)
+        for position in (report.minimum for report in reports if report.minimum is not None):
+            if not any(same_point(position, other) for other in known):
+                known.append(position)
+                if (well := well_at(self.plan.flow, position)) and well not in self._wells.values():
+                    label = f"M{len(self._wells) + 1}"
+                    self._wells[label] = well
+                    introduce(self._draft, well, label)
+        if len(known) > len(self.plan.known):
+            flow = flow_of(self._draft, self.root.box, with_goals=True)
+            self.plan = replace(self.plan, flow=flow, known=tuple(known))
+
+    def _cut(self, cell: Cell, preferred: int) -> Sequence[Cell]:
+        (other,) = cell.cuts.keys() - {preferred}
+        lopsided = cell.cuts[preferred] > cell.cuts[other] + 2
+        for axis in (other, preferred) if lopsided else (preferred, other):
+            if cell.cuts[axis] < self.depth:
+                cuts = cell.cuts | {axis: cell.cuts[axis] + 1}
+                cell.axis, cell.halves = axis, [Cell(half, cuts) for half in halves(cell.box, axis)]
+                break
+        return cell.halves
+
+    def run(self, workers: Workers) -> bool:
+        """Whether the search got to its end."""
+        waiting = [self.root]
+        while waiting:
+            cuts = min(sum(cell.cuts.values()) for cell in waiting)
+            groups = [waiting[at : at + BATCH] for at in range(0, len(waiting), BATCH)]
+            tasks = [[(cell.box, sum(cell.cuts.values()) in DOUBTS) for cell in group] for group in groups]
+            text = f"cells with {cuts} of at most {2 * self.depth} cuts"
+            results = workers.run(partial(_examine_all, self.plan), tasks, text)
+            done = [pair for group, reports in zip(groups, results, strict=True) for pair in zip(group, reports or (), strict=False)]
+            waiting = []
+            for cell, report in done:
+                self._letters += report.letters
+                if self._letters > MOST_LETTERS:
+                    return False
+                cell.report = report
+                waiting += [cell] if report.minimum else [] if report.axis is None else self._cut(cell, report.axis)
+            if None in results:
+                return False
+            self._add_wells([report for _, report in done])
+        return True
+
+    def name_ends(self) -> list[Fact]:
+        """Give each tube the final label of its set, and return the facts that the tubes rest on."""
+        reports = [cell.report for cell in self.root.decided()]
+        if self.plan.ending == "walls" or not reports:
+            return facts_of(self.derivation, Ends)
+        tubes = [report.tube for report in reports if report.tube]
+        if self.plan.ending == "wells":
+            ends = [self._wells[str(tube["set"])] for tube in tubes]
+        else:
+            ends = families([report.limits for report in reports if report.limits])
+        labels = numbered(list(dict.fromkeys(ends)))
+        for tube, end in zip(tubes, ends, strict=True):
+            tube["set"] = labels[end]
+        return [fact for end, label in labels.items() for fact in introduce(self.derivation, end, label)]
+
+
+def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth: int, workers: Workers) -> None:
+    """Take and claim the steps that give each cell its limit, where one can be proved."""
+    search = PlaneSearch(derivation, box, plane, depth)
+    finished = search.run(workers)
+    premises = search.name_ends()
+    names = [derivation.context.system.variables[axis] for axis in plane]
+    witness = {"box": written(box), "plane": names, "weight": written(search.plan.flow.weight), "finished": finished}
+    if search.plan.ending == "wells":
+        derivation.claim(*premises)
+    derivation.claim(derivation.defer("tubes.basins", witness | {"cover": search.root.cover()}, premises))
