@@ -1,0 +1,5 @@
+"""The rules of the layer `elimination`."""
+
+from . import brackets, lists, reduction
+
+RULES = (reduction.reduce, lists.critical_list, brackets.bracket)

@@ -1,0 +1,1 @@
+"""Finds the witnesses for complete lists of critical points by elimination."""
