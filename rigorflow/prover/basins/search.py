@@ -84,7 +84,11 @@ class PlaneSearch:
             tasks = [[(cell.box, sum(cell.cuts.values()) in DOUBTS) for cell in group] for group in groups]
             text = f"cells with {cuts} of at most {2 * self.depth} cuts"
             results = workers.run(partial(_examine_all, self.plan), tasks, text)
-            done = [pair for group, reports in zip(groups, results, strict=True) for pair in zip(group, reports or (), strict=False)]
+            done = [
+                pair
+                for group, reports in zip(groups, results, strict=True)
+                for pair in zip(group, reports or (), strict=False)
+            ]
             waiting = []
             for cell, report in done:
                 self._letters += report.letters

@@ -1,0 +1,135 @@
+"""The coordinates and the loss of certified orbits, drawn from the tubes that the checker has accepted."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from numpy.typing import NDArray
+
+from ..checker.core.section import Derived, Section
+from ..checker.core.system import System
+from ..checker.tubes.cover import read_cover, read_tube
+from ..checker.tubes.field import Field
+from ..checker.tubes.orbit_result import limit_name
+from ..checker.tubes.orbits import Orbit
+from ..checker.tubes.tube import Piece
+from .figure_files import COLOURS, plain_style
+
+Array = NDArray[np.float64]
+SAMPLES = 600
+LARGEST = 10**100
+MOST_NAMED = 14
+OTHERS = "#999999"
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One tube. Its middle curve and its half-width have a row for each variable and a column for each time."""
+
+    times: Array
+    middle: Array
+    spread: Array
+
+
+def drawable(value: Fraction | int, divisor: int = 1) -> float:
+    return float(max(-LARGEST, min(Fraction(value, divisor), LARGEST)))
+
+
+def _trace(pieces: tuple[Piece, ...]) -> Trace:
+    moments, start, parts = np.linspace(-1, 1, max(2, min(40, SAMPLES // len(pieces)))), 0.0, []
+    for piece in pieces:
+        unit, length = 1 << piece.precision, drawable(piece.length or 0)
+        values = np.array(
+            [[np.polyval([drawable(c, unit) for c in part[::-1]] or [0], moments) for part in s] for s in piece.curve]
+        )
+        spread = np.abs(values[:, 1:]).sum(axis=1) + drawable(piece.radius)
+        parts.append((start + length * (moments + 1) / 2, values[:, 0], spread))
+        start += length
+    return Trace(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+
+
+def _traces(system: System, claim: Derived, fact: Orbit) -> list[Trace]:
+    traces, field = [], Field(system, Fraction(0))
+    for cell in read_cover(claim.witness["cover"], fact.request.box) if "cover" in claim.witness else ():
+        pieces = read_tube(field, cell)[1]
+        traces += [_trace(pieces)] if pieces else []
+    if traces:
+        return traces
+    # With no piece, all that there is to draw is the start; from a critical point, the orbit stays there.
+    end = 0.0 if "cover" in claim.witness else drawable(1 if fact.time is None else fact.time)
+    middle = np.array([[drawable(value)] * 2 for value in fact.request.centre])
+    return [Trace(np.array([0, end]), middle, np.full_like(middle, drawable(fact.request.radius)))]
+
+
+def _loss(system: System, points: Array) -> Array:
+    rows, total = dict(zip(system.variables, points, strict=True)), np.zeros(points.shape[1])
+    with np.errstate(all="ignore"):
+        for monomial, value in system.loss.terms.items():
+            total += drawable(value) * math.prod(rows[name] ** power for name, power in monomial)
+    return np.where(np.abs(total) <= float(LARGEST), total, np.nan)
+
+
+def _title(fact: Orbit) -> str:
+    subject = "Certified orbits from a box" if fact.request.radius else "Certified orbit"
+    if fact.limit is not None:
+        return f"{subject}, converging to {limit_name(fact.limit)}"
+    return f"{subject}, until time {drawable(fact.time or 0):.10g}" + ("; undecided from there on" * bool(fact.stopped))
+
+
+def _mark_limit(axes: Axes, side: tuple[Fraction, Fraction], colour: str) -> None:
+    """At the right edge, which stands for the limit."""
+    ends = [drawable(end) for end in side]
+    axes.plot([1, 1], ends, "<-", color=colour, transform=axes.get_yaxis_transform(), clip_on=False, markersize=6)
+    axes.update_datalim([(0, end) for end in ends])
+
+
+def _spread_out(axes: Axes, values: Array) -> None:
+    """A logarithmic scale, if a few huge values would flatten the rest."""
+    sizes = np.abs(values[np.isfinite(values)])
+    start = max(float(np.abs(np.nan_to_num(values[..., 0])).max()), 1.0)
+    if sizes.size and sizes.max() > 1e3 * start:
+        axes.set_yscale("symlog", linthresh=start)
+
+
+def orbit_figure(section: Section, claim: int = 0) -> Figure:
+    """The figure for the section's first claim about orbits, or a later one."""
+    step, fact = [(step, step.fact) for step in section.claims if isinstance(step.fact, Orbit)][claim]
+    system = section.context.system
+    traces = _traces(system, step, fact)
+    by_size = sorted(range(len(fact.bound)), key=lambda index: -max(map(abs, fact.bound[index])))
+    named = sorted(by_size[:MOST_NAMED])
+    styles = {i: (COLOURS[k % len(COLOURS)], "-" if k < len(COLOURS) else "--") for k, i in enumerate(named)}
+    with plain_style():
+        figure = Figure(figsize=(7, 5.4), layout="constrained")
+        above, below = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
+        for trace in traces:
+            marker = "." if trace.times[-1] == 0 else ""
+            for index, (middle, spread) in enumerate(zip(trace.middle, trace.spread, strict=True)):
+                colour, dashes = styles.get(index, (OTHERS, "-"))
+                above.fill_between(trace.times, middle - spread, middle + spread, color=colour, alpha=0.3, linewidth=0)
+                above.plot(trace.times, middle, dashes, color=colour, marker=marker, linewidth=1.4)
+            below.plot(trace.times, _loss(system, trace.middle), color="black", marker=marker, linewidth=1.4)
+        handles = [Line2D([], [], color=colour, linestyle=dashes) for colour, dashes in styles.values()]
+        # Matplotlib hides a label that starts with an underscore.
+        labels = [f" {system.variables[index]}" for index in named]
+        if fact.limit is not None:
+            for index, side in enumerate(fact.limit.box):
+                _mark_limit(above, side, styles.get(index, (OTHERS,))[0])
+            _mark_limit(below, fact.limit.loss, "black")
+            handles, labels = [*handles, Line2D([], [], color="black", marker="<", linestyle="")], [*labels, " limit"]
+        figure.legend(handles, labels, loc="outside right center", frameon=False)
+        first = traces[0]
+        _spread_out(above, first.middle)
+        _spread_out(below, _loss(system, first.middle))
+        early = float(first.times[len(first.times) // 4])
+        if 0 < 200 * early < first.times[-1]:
+            below.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(early)))
+        if first.times[-1] > 0:
+            below.set_xlim(0, max(trace.times[-1] for trace in traces))
+        above.set(title=_title(fact), ylabel="coordinates")
+        below.set(xlabel="time", ylabel="loss, on the middle curve" if fact.request.radius else "loss")
+    return figure
