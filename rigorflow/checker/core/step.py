@@ -44,8 +44,11 @@ class Clause(Fact):
         names = {name for atom in (*self.given, *self.then) for name in atom.poly.symbols()}
         system = say.context.system
         bound = [STATE] * bool(names & {*system.variables, *system.unknowns})
+        bound += system.unknown_vectors if names & {*system.unknowns} else ()
         bound += [name for name in say.context.unknowns if name in names]
         opening = f"For all {listed(f'${name}$' for name in bound)}: " if bound else "It holds that "
+        if not self.given and not self.then:
+            return "No point meets the hypotheses."
         if not self.then:
             return f"{opening}these cannot all be true: {say.atoms(self.given)}."
         condition = f"if {say.atoms(self.given)}, then " if self.given else ""

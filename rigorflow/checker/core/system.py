@@ -75,6 +75,11 @@ class System:
         return ()
 
     @property
+    def unknown_vectors(self) -> tuple[str, ...]:
+        """The vectors that the system's own unknowns are made from."""
+        return ()
+
+    @property
     def axioms(self) -> tuple[Atom, ...]:
         return ()
 

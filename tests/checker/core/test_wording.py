@@ -55,6 +55,7 @@ def test_a_printed_atom_reads_back_as_itself(relation):
 @pytest.mark.parametrize(
     ("given", "then", "words"),
     [
+        ("", "", "No point meets the hypotheses."),
         ("", "a > 0", "It holds that a > 0."),
         ("a > 0", "x > 0, y = 0", "For all 𝐱: if a > 0, then x > 0 or y = 0."),
         ("s > 0, x > 0", "u > 0", "For all 𝐱, s and u: if s > 0 and x > 0, then u > 0."),

@@ -1,0 +1,1 @@
+"""The layer for a Euclidean space of any dimension, with one positive definite operator."""

@@ -1,0 +1,140 @@
+"""Each limit admits its own value and refuses the next, and each kind of work is paid for."""
+
+from fractions import Fraction
+
+import pytest
+
+from rigorflow.checker.core import limits
+from rigorflow.checker.core.certificate import check
+from rigorflow.checker.core.limits import metered, spend, work_left
+from rigorflow.checker.core.poly import Poly, pay_for_number, size_in_bits
+from rigorflow.checker.core.reader import as_list, as_number, load_json
+from rigorflow.checker.core.step import contradictory
+from rigorflow.checker.core.syntax import read_poly, write_number, write_poly
+from rigorflow.checker.core.verify import check_file
+from rigorflow.checker.core.wording import decimal
+from tests.checker.support import Toy, clause, encoded, poly, refused
+
+X = Poly.symbol("x")
+TRUE = {"rule": "core.cut", "witness": {"then": ["1 > 0"]}}
+
+
+def powers(count):
+    return Poly({(("x", power + 1),): Fraction(1) for power in range(count)})
+
+
+def variables(count):
+    return " ".join(f"x{index}" for index in range(count))
+
+
+@pytest.mark.parametrize(
+    ("limit", "use"),
+    [
+        ("FILE_BYTES", lambda size: load_json(b"1" * size)),
+        ("VALUES", lambda size: load_json(b"[{}" + b",0" * (size - 2) + b"]")),
+        ("NESTING", lambda size: load_json(b"[" * size + b"]" * size)),
+        ("NESTING", lambda size: load_json(b'{"a":' * (size - 1) + b"0" + b"}" * (size - 1))),
+        ("DIGITS", lambda size: as_number("1" * size)),
+        ("COEFFICIENT_BITS", pay_for_number),
+        ("VARIABLES", lambda size: Toy("0", variables(size))),
+        ("SYMBOLS", lambda size: Toy("0", "y", unknowns=variables(size - 1))),
+        ("DEGREE", lambda size: read_poly(f"x^{size - 1}*y", "xy")),
+        ("DEGREE", lambda size: read_poly("2" + "*x" * size, "x")),
+        ("DEGREE", lambda size: X**size),
+        ("DEGREE", lambda size: X ** (size - 1) * X),
+        ("TERMS", powers),
+        ("TERMS", lambda size: powers(size - 1) + 1),
+        ("TERMS", lambda size: read_poly(" + ".join(f"x^{k + 1}" for k in range(size - 1)) + " - 1", "x")),
+    ],
+)
+def test_the_edge_of_a_limit(monkeypatch, limit, use):
+    monkeypatch.setattr(limits, limit, 10)
+    use(10)
+    with refused("from 1 to 10" if limit == "VARIABLES" else "past the limit of"):
+        use(11)
+
+
+def test_the_edge_of_an_exponent():
+    assert Poly.of(1) ** limits.COEFFICIENT_BITS == Poly.of(1)
+    with refused("past the limit"):
+        Poly.of(1) ** (limits.COEFFICIENT_BITS + 1)
+
+
+def test_a_text_past_a_limit_is_not_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "TERMS", 4)
+    for text in ("? + ? - ? + ? - ?", "?" + "*?" * (limits.DEGREE + 1)):
+        with refused("past the limit"):
+            read_poly(text, "x")
+
+
+def test_a_file_past_the_limit_is_not_cut_short_and_accepted(monkeypatch, tmp_path):
+    path = tmp_path / "long.json"
+    monkeypatch.setattr(limits, "FILE_BYTES", path.write_bytes(encoded(Toy("x").section([TRUE])) + b" ") - 1)
+    assert "past the limit" in check_file(path).reason
+
+
+def test_numbers_cannot_grow_without_bound():
+    large = Poly.of(2 ** (limits.COEFFICIENT_BITS // 2 + 1))
+    tiny = [Fraction(1, 2 ** (limits.COEFFICIENT_BITS // 2) + offset) for offset in (1, 2, 3)]
+    assert size_in_bits(Fraction(-8, 3)) == 6
+    for grow in (
+        lambda: large * large,
+        lambda: Poly.sum(tiny),
+        Poly({(("x", k + 1),): value for k, value in enumerate(tiny)}).primitive,
+    ):
+        with refused("bits"):
+            grow()
+
+
+def test_the_meter():
+    with metered(5):
+        spend(2)
+        with metered(1):
+            spend(1)
+        assert work_left() == 3
+        spend(3)
+        with refused("past the limit on work"):
+            spend(1)
+    spend(10**30)
+    assert work_left() is None
+
+
+def test_a_file_earns_work_by_its_size(monkeypatch):
+    data = encoded(Toy("(x + y)^9").section([TRUE]))
+    monkeypatch.setattr(limits, "BASE_WORK", 0)
+    monkeypatch.setattr(limits, "WORK_PER_BYTE", 1)
+    with refused("past the limit on work"):
+        check(data)
+    assert check(data + b" " * 5000).statements
+    monkeypatch.setattr(limits, "BASE_WORK", 5000)
+    assert check(data).statements
+
+
+MANY, LARGE = powers(100), Fraction(7**9000, 11**7000)
+WIDE = Poly({tuple((name, 1) for name in sorted(variables(200).split())): Fraction(1)})
+
+
+@pytest.mark.parametrize(
+    ("work", "least"),
+    [
+        (lambda: MANY * MANY, 100 * 100),
+        (lambda: -MANY, 100),
+        (lambda: MANY == MANY, 100),
+        (MANY.symbols, 100),
+        (MANY.degree, 100),
+        (MANY.ordered_terms, 100),
+        (lambda: MANY.derivative("y"), 100),
+        (lambda: write_poly(MANY), 1000),
+        (WIDE.symbols, 20),
+        (lambda: poly("x") * LARGE, 2000),
+        (lambda: write_number(LARGE), 2000),
+        (lambda: decimal(LARGE, 0, upward=True), 2000),
+        (lambda: decimal(Fraction(1, 3), 3000, upward=True), 2000),
+        (lambda: as_number("7" * 9000), 2000),
+        (lambda: as_list([0] * 100), 100),
+        (lambda: contradictory([], [clause("x > 0", "y > 0")] * 1000), 2000),
+    ],
+)
+def test_work_is_paid_for(work, least):
+    with metered(least - 1), refused("past the limit on work"):
+        work()
