@@ -152,7 +152,9 @@ def complete_list(proof: Proof, points: CriticalPoints) -> list[Fact]:
         proof.lemma(lt(x), given=[ne(x), gt(x).negation])
 
     # If p = q = 0 then F = 0 again, and what is left of ∇L = 0 is x = 0.
-    proof.lemma(eq(F), given=[eq(radial), eq(p, q), eq(p)], of=F, because=[radial, (α * t - 1) * (p - q), -2 * p * (α * t - 1)])
+    proof.lemma(
+        eq(F), given=[eq(radial), eq(p, q), eq(p)], of=F, because=[radial, (α * t - 1) * (p - q), -2 * p * (α * t - 1)]
+    )
     proof.lemma(eq(q), given=[eq(p, q), eq(p)], of=q, because=[p, q - p])
     for x, derivative in ((v, dU), (Z, dz), (z, dZ), (U, dv)):
         proof.lemma(eq(x), given=[eq(derivative), eq(p), eq(q), eq(r), eq(s)])
@@ -189,10 +191,8 @@ def complete_list(proof: Proof, points: CriticalPoints) -> list[Fact]:
     order = [proof.lemma(lt(LA, -ρ)), proof.lemma(gt(ρ))]
 
     # 2α(L − LA) = (αt − 1)² + αF.
-    excess = {"of": L - LA, "times": 2 * α, "because": [(α * t - 1) ** 2, α * F]}
-    proof.lemma(ge(L, LA), using=definite, **excess)
-    proof.lemma(gt(L, LA), given=[ne(α * t, 1)], using=definite, **excess)
-    proof.lemma(gt(L, LA), given=[gt(F)], **excess)
+    for goal, given in ((ge(L, LA), []), (gt(L, LA), [ne(α * t, 1)]), (gt(L, LA), [gt(F)])):
+        proof.lemma(goal, given=given, using=definite, of=L - LA, times=2 * α, because=[(α * t - 1) ** 2, α * F])
     minima = proof.apply("global-minima", on_leaf=True, sets=points.minima, value=LA, tree=which_a)
     return [listed, *levels, *order, minima]
 

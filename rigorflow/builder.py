@@ -123,7 +123,7 @@ class Proof:
 
     def set(self, label: str, *conditions: Atom, on_leaf: bool = False) -> Region:
         """Name the set of points, or of points of the leaf, that meet the conditions."""
-        self.apply("set", label=label, conditions=conditions, **({"on_leaf": True} if on_leaf else {}))
+        self.apply("set", label=label, conditions=conditions, on_leaf=on_leaf or None)
         return self._context.regions[label]
 
     def members(self, region: Region) -> tuple[Atom, ...]:
@@ -154,7 +154,7 @@ class Proof:
 
     def apply(self, rule: str, *, using: Sequence[Clause] = (), **witness: object) -> Fact:
         """Use a rule of the checker. Its premises are found among the earlier facts, and its algebra is proved."""
-        exact = {key: value if key == "power" else _exact(value) for key, value in witness.items()}
+        exact = {key: value if key == "power" else _exact(value) for key, value in witness.items() if value is not None}
         if "position" in exact and not exact["position"]:
             exact["position"] = {}
         if rule == "curvature" and "unknowns" not in exact:
@@ -164,7 +164,7 @@ class Proof:
 
     @contextmanager
     def assuming(self, *conditions: Atom, **sample: object) -> Iterator[None]:
-        """Inside the block, prove facts for the parameters that meet the conditions. The sample gives one such value."""
+        """Inside the block, prove facts for the parameters that meet the conditions. The sample is one such value."""
         derivation = self._derivation
         values = {**derivation.samples.get(derivation.case, derivation.problem.parameters)}
         values |= {name: exact_number(value, name) for name, value in sample.items()}

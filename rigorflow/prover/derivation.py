@@ -11,7 +11,7 @@ from ..checker.core.context import Definition
 from ..checker.core.limits import Refusal
 from ..checker.core.rules import Notation
 from ..checker.core.section import run_rule
-from ..checker.core.step import Clause, Fact, Step, contradictory
+from ..checker.core.step import Clause, Fact, Step
 from ..errors import Undecided
 from ..models.problem import Problem
 from .algebra.justify import Algebra, Hint
@@ -49,7 +49,7 @@ class Derivation(Ledger):
 
     def justify(self, needed: Clause, using: Sequence[Clause], hint: Hint | None = None) -> set[int]:
         """The steps from which the checker's unit propagation gets the clause; takes new ones if need be."""
-        if contradictory(needed.counterexample(), []):
+        if any(atom in needed.given or atom.truth for atom in needed.then):
             return set()
         return self._algebra.justify(needed, [self.step_number(lemma) for lemma in using], hint)
 

@@ -17,6 +17,7 @@ from ..checker.core.syntax import write_atom, write_number, write_poly
 from ..checker.core.system import ARROW, components
 from ..errors import InputError
 from ..models.problem import Problem
+from .probe import Probe
 
 Case = tuple[Atom, ...]
 ATTEMPTS_PER_CLAUSE = 40_000
@@ -70,6 +71,7 @@ class Ledger:
         self._by_fact: dict[Fact, list[int]] = {}
         self._tautologies: dict[Clause, int] = {}
         self._attempts = 0
+        self._probe = Probe(self.context)
 
     @contextmanager
     def in_case(self, case: Case) -> Iterator[None]:
@@ -115,6 +117,10 @@ class Ledger:
                 return index
         witness = {key: atoms for key, atoms in (("given", clause.given), ("then", clause.then)) if atoms}
         return self.record(Entry("core.cut", tuple(sorted(steps)), case, witness, clause))
+
+    def vanishes(self, poly: Poly) -> bool:
+        """Whether the definitions make the polynomial zero. One value in floats spares most of the exact tests."""
+        return not poly or (not self._probe.is_clearly_nonzero(poly) and self.context.vanishes(poly))
 
     def reset_attempts(self) -> None:
         self._attempts = 0

@@ -18,6 +18,7 @@ from .signs import from_sum, nonzero_product, recompute, sign
 
 MOST_EFFORT = 2
 MOST_SPLITS = 3
+MANY_HYPOTHESES = 30  # past this, asking a scope that is already built is cheaper than propagating afresh
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,9 @@ class Algebra:
             settle(self._bases[case], (), self._about_parameters())
         return self._bases[case]
 
+    def _is_recent(self, assumed: Sequence[Atom], using: Sequence[int]) -> bool:
+        return (self._ledger.case, tuple(assumed), tuple(using)) in self._recent
+
     def _scope(self, assumed: Sequence[Atom], using: Sequence[int]) -> Scope:
         """A rule's obligations often share their hypotheses, so the last few scopes are kept."""
         key = (self._ledger.case, tuple(assumed), tuple(using))
@@ -92,6 +96,8 @@ class Algebra:
 
     def _search(self, needed: Clause, using: Sequence[int], hint: Hint | None, splits: int) -> set[int] | None:
         attempts: list[Callable[[], set[int] | None]] = [partial(self._by_propagation, needed, using)]
+        if len(needed.given) > MANY_HYPOTHESES and len(needed.then) == 1 and self._is_recent(needed.given, using):
+            attempts.insert(0, partial(self._directly, needed, using, 0))
         if hint is not None:
             attempts.append(partial(self._by_hint, needed, using, hint))
         for effort in range(MOST_EFFORT + 1):
@@ -122,17 +128,20 @@ class Algebra:
         rest, multiplier = hint.times * hint.poly - Poly.sum(hint.parts), nonzero_product(scope, hint.times, 1)
         if multiplier is None:
             return None
-        if not scope.context.vanishes(rest):
+        if not scope.ledger.vanishes(rest):
             reduction = reduce(rest, [*scope.substitutions, *scope.relations])
-            if scope.context.vanishes(reduction.rest):
+            if scope.ledger.vanishes(reduction.rest):
                 scale, multiplier = reduction.multiplier.value, multiplier * reduction.multiplier
                 summands = [summand * scale for summand in summands]
                 multiples = [*((factor * scale, equation) for factor, equation in multiples), *reduction.multiples]
             else:
                 summands.append(rest)
-        from_sum(scope, hint.poly, multiplier, summands, 1, multiples)
-        scope.lookup(hint.poly)
-        return scope.steps_for(needed.then) if scope.knows(needed.then[0]) else None
+        for effort in range(MOST_EFFORT + 1):
+            from_sum(scope, hint.poly, multiplier, summands, effort, multiples)
+            scope.lookup(hint.poly)
+            if scope.knows(needed.then[0]):
+                return scope.steps_for(needed.then)
+        return None
 
     def _directly(self, needed: Clause, using: Sequence[int], effort: int) -> set[int] | None:
         scope, (goal,) = self._scope(needed.given, using), needed.then

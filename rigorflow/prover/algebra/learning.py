@@ -10,7 +10,7 @@ from .factoring import exact_quotient, factors
 from .products import Product
 from .rewriting import Rewrite, reduce
 from .scope import Scope
-from .signs import by_moving_monomial, nonzero_product, sign
+from .signs import ask_parent, by_moving_monomial, nonzero_product, sign
 
 
 def _size(atom: Atom) -> tuple[bool, int, int]:
@@ -23,7 +23,7 @@ def _substituted(scope: Scope, atom: Atom) -> Atom | None:
     if not reduction.multiples:
         return atom
     multiples = [(-factor, equation) for factor, equation in reduction.multiples]
-    if scope.context.vanishes(reduction.rest):
+    if scope.ledger.vanishes(reduction.rest):
         scope.conclude(atom.poly, reduction.multiplier, [], reduction.multiples)
         return None
     if atom.relation == "=":
@@ -97,7 +97,7 @@ def _as_relation(scope: Scope, equation: Atom) -> Rewrite | None:
 
 def _simplify(scope: Scope, atoms: list[Atom]) -> list[Atom]:
     """Simplify each atom once, solving the equations that can be solved. Gives the atoms that are still open."""
-    remaining = []
+    remaining: list[Atom] = []
     for original in sorted(dict.fromkeys(atoms), key=_size):
         atom = _substituted(scope, original)
         if atom is None or atom.truth is not None:
@@ -107,9 +107,9 @@ def _simplify(scope: Scope, atoms: list[Atom]) -> list[Atom]:
         atom = _stripped(scope, atom)
         if atom is None or atom.truth is not None:
             continue
-        atom = scope.lookup(atom.poly) or atom
+        atom = ask_parent(scope, atom.poly, 0) or atom
         if atom.relation == "=":
-            if scope.context.vanishes(atom.poly):
+            if scope.ledger.vanishes(atom.poly):
                 continue
             _note_nonzero_side(scope, atom)
             if rewrite := _solved(scope, atom):

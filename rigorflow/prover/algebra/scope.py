@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ...checker.core.atoms import Atom, eq, ge, gt, ne
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
     from ..ledger import Ledger
 
 Reason = tuple[int | None, tuple[Atom, ...]]  # a step, if one is needed, and the atoms that it starts from
+
+
+@lru_cache(maxsize=1 << 15)
+def comparisons(poly: Poly) -> tuple[Atom, ...]:
+    """p = 0, p ≥ 0 and p ≤ 0, where p is the polynomial scaled as an equation scales it."""
+    return eq(poly).consequences
 
 
 class Contradiction(Exception):
@@ -39,6 +46,7 @@ class Scope:
         self.tried: dict[Poly, int] = {}  # the effort with which a sign was last sought
         self.constants = self.context.constant_symbols
         self.settled = False
+        self.depth = 0  # of the search for a sign
         for atom in (*self.context.standing_atoms(), *self.case, *self.assumed):
             self.add(atom, (None, ()))
 
@@ -57,7 +65,7 @@ class Scope:
         return atom in self.reasons or atom.truth is True
 
     def steps_for(self, atoms: Iterable[Atom]) -> set[int]:
-        steps, seen, waiting = set(), set(), list(atoms)
+        steps, seen, waiting = set[int](), set[Atom](), list(atoms)
         while waiting:
             atom = waiting.pop()
             if atom not in seen and not atom.truth:
@@ -85,8 +93,7 @@ class Scope:
 
     def lookup(self, poly: Poly) -> Atom | None:
         """The strongest known atom about a polynomial with symbols."""
-        above, zero = ge(poly), eq(poly)
-        below = Atom(-above.poly, ">=")
+        zero, above, below = comparisons(poly)
         for atom in (zero, below.negation, above.negation):
             if atom in self.reasons:
                 return atom

@@ -9,35 +9,44 @@ from ...checker.core.poly import Monomial, Poly
 from .factoring import exact_quotient, factors, ratio
 from .products import Multiple, Product
 from .rewriting import Rewrite, reduce
-from .scope import Scope, is_decisive
+from .scope import Scope, comparisons, is_decisive
 
 Strategy = Callable[[Scope, Poly, int], None]
 BERNSTEIN_DEGREES = (0, 4, 24)
+MOST_DEPTH = 32
 
 
 def sign(scope: Scope, poly: Poly, effort: int, goal: Atom | None = None) -> Atom | None:
     """The strongest atom that can be found about a polynomial. Each unit of effort allows one more guess."""
-    poly = eq(poly).poly
+    poly = comparisons(poly)[0].poly
     known = scope.lookup(poly)
     if is_decisive(known) or scope.tried.get(poly, -1) >= effort:
         return known
-    if scope.parent is not None and poly.symbols() <= scope.constants:
-        if inherited := sign(scope.parent, poly, max(effort, 1)):
-            scope.inherit(inherited)
-        if is_decisive(known := scope.lookup(poly)):
-            return known
+    if is_decisive(known := ask_parent(scope, poly, effort)):
+        return known
     scope.tried[poly] = effort
     return recompute(scope, poly, effort, lambda atom: is_decisive(atom) or (goal is not None and scope.knows(goal)))
 
 
+def ask_parent(scope: Scope, poly: Poly, effort: int) -> Atom | None:
+    """Look a polynomial up, after learning what holds of it without the assumptions if it is a constant."""
+    if scope.parent and poly.symbols() <= scope.constants and (atom := sign(scope.parent, poly, max(effort, 1))):
+        scope.inherit(atom)
+    return scope.lookup(poly)
+
+
 def recompute(scope: Scope, poly: Poly, effort: int, enough: Callable[[Atom | None], bool]) -> Atom | None:
     """Try each strategy in turn, whatever is known already."""
-    known = None
-    for strategy in (*SURE, *(GUESSES if effort else ())):
-        scope.ledger.count_attempt()
-        strategy(scope, poly, effort)
-        if enough(known := scope.lookup(poly)):
-            break
+    known = scope.lookup(poly)
+    scope.depth += 1
+    try:
+        for strategy in (*SURE, *(GUESSES if effort else ())) if scope.depth <= MOST_DEPTH else ():
+            scope.ledger.count_attempt()
+            strategy(scope, poly, effort)
+            if enough(known := scope.lookup(poly)):
+                break
+    finally:
+        scope.depth -= 1
     return known
 
 
@@ -101,7 +110,7 @@ def by_moving_monomial(scope: Scope, poly: Poly) -> dict[Monomial, Poly]:
 
 
 def _identically_zero(scope: Scope, poly: Poly, _: int) -> None:
-    if scope.context.vanishes(poly):
+    if scope.ledger.vanishes(poly):
         scope.conclude(poly, Product(), [])
 
 
@@ -122,7 +131,7 @@ def _term_by_term(scope: Scope, poly: Poly, _: int) -> None:
 def _reduced(scope: Scope, poly: Poly, rewrites: Sequence[Rewrite], effort: int) -> None:
     reduction = reduce(poly, rewrites)
     if reduction.multiples:
-        rest = [] if scope.context.vanishes(reduction.rest) else [reduction.rest]
+        rest = [] if scope.ledger.vanishes(reduction.rest) else [reduction.rest]
         from_sum(scope, poly, reduction.multiplier, rest, effort, reduction.multiples)
 
 
@@ -159,16 +168,15 @@ def _with_root(scope: Scope, poly: Poly, name: str, effort: int) -> None:
     definition = scope.context.definitions[name]
     norm, power = definition.eliminate(plain * plain - surd * surd)
     scale = nonzero_product(scope, definition.denominator**power, 0)
-    product = as_product(scope, norm, effort) if scale and norm else None
-    if scale is None or not isinstance(product, Product):
+    if scale is None:
         return
-    for large, excess in ((plain, product), (surd, product.scaled(-1))):
-        # 2·large·(large + small) = (large + small)² + (large² − small²)
-        if (scale * excess).sign == 1 and (multiplier := nonzero_product(scope, 2 * large, effort)):
-            scope.conclude(poly, scale * multiplier, [scale * Product(square=poly), excess])
-            return
     if conjugate := nonzero_product(scope, plain - surd, 0):
-        scope.conclude(poly, scale * conjugate, [product])
+        from_sum(scope, poly, scale * conjugate, [norm], effort)
+    elif norm and isinstance(product := as_product(scope, norm, effort), Product):
+        for large, excess in ((plain, product), (surd, product.scaled(-1))):
+            # 2·large·(large + small) = (large + small)² + (large² − small²)
+            if (scale * excess).sign == 1 and (multiplier := nonzero_product(scope, 2 * large, effort)):
+                scope.conclude(poly, scale * multiplier, [scale * Product(square=poly), excess])
 
 
 def _complete_square(scope: Scope, poly: Poly, effort: int) -> None:
@@ -179,8 +187,9 @@ def _complete_square(scope: Scope, poly: Poly, effort: int) -> None:
         powers = poly.by_power(name)
         if max(powers) == 2 and 1 in powers and (multiplier := nonzero_product(scope, 4 * powers[2], effort - 1)):
             square = (2 * powers[2] * Poly.symbol(name) + powers[1]) ** 2
-            # The rest has one symbol fewer, so the search ends without a charge on the effort.
-            from_sum(scope, poly, multiplier, [square, 4 * powers[2] * poly - square], effort)
+            # The rest has one symbol fewer, so this costs no effort unless a relation can bring the symbol back.
+            returns = any(name in rewrite.equation.poly.symbols() for rewrite in scope.relations)
+            from_sum(scope, poly, multiplier, [square, 4 * powers[2] * poly - square], effort - returns)
             return
 
 
@@ -222,7 +231,7 @@ def _on_an_interval(scope: Scope, poly: Poly, _: int) -> None:
     for degree in (poly.degree() + extra for extra in BERNSTEIN_DEGREES):
         weights = [sum(Fraction(comb(i, k), comb(degree, k)) * c for k, c in powers.items()) for i in range(degree + 1)]
         if min(weights) >= 0 or max(weights) <= 0:
-            least = Fraction(min(weights, key=abs))
+            least = Fraction(min(weights) if min(weights) >= 0 else max(weights))
             terms = [Product(least)] if least else []
             for i, weight in enumerate(weights):
                 scale = (weight - least) * comb(degree, i) * rising.coefficient**i * falling.coefficient ** (degree - i)
