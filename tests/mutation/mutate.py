@@ -15,8 +15,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MEMORY = 3 * 2**30
-# The core has hooks for models, which only a model's tests reach.
-FURTHER_TESTS = {"core": ["icl"]}
+# Some branches are reached only by a model, or by a system in any dimension.
+FURTHER_TESTS = {"core": ["icl", "vectors"], "dynamics": ["vectors"], "icl": ["vectors"]}
 CHECKS = {"demand", "require", "require_all", "require_disjoint", "premise", "finish", "demand_numbers"}
 SWAPS = {"gt": ["ge"], "ge": ["gt"], "lt": ["le"], "le": ["lt"], "eq": ["ge", "le"]}
 BUILTIN_SWAPS = {"all": "any", "any": "all", "min": "max", "max": "min"}

@@ -33,9 +33,10 @@ def test_flow():
     assert toy.says(fact) == "Along every orbit, the derivative of x is −2·x·y."
 
 
-def test_flow_goes_downhill():
+@pytest.mark.parametrize("velocity", ["2*x*y", "-2*x*y + 1", "-2*x*y - 1"])
+def test_a_wrong_velocity(velocity):
     with refused(FALSE):
-        Toy("x^2*y").run("dynamics.flow", {"variable": "x", "velocity": "2*x*y"})
+        Toy("x^2*y").run("dynamics.flow", {"variable": "x", "velocity": velocity})
 
 
 def test_a_parameter_does_not_flow():

@@ -51,6 +51,7 @@ def test_crossing(exactly):
         ("x", 1, replace(wall("x"), inside=atom_list("y > 0")), "Wall is missing"),
         ("x^2", 1, wall("x^2"), FALSE),
         ("x - 2", 1, wall("x - 2"), FALSE),
+        ("x + 2", 1, wall("x + 2"), FALSE),
     ],
 )
 def test_a_false_crossing(function, negative, barrier, reason):

@@ -6,7 +6,7 @@ import flint
 import pytest
 
 from rigorflow.checker.core.poly import Poly
-from rigorflow.checker.dynamics.hessians import Curvature, Tangent
+from rigorflow.checker.dynamics.hessians import Curvature, Eigenvalues, Tangent
 from rigorflow.checker.dynamics.matrices import characteristic, rank
 from rigorflow.checker.dynamics.sets import Critical, Regular
 from tests.checker.support import Toy, poly, refused
@@ -152,6 +152,30 @@ def test_false_eigenvalues(vectors, matrix, reason):
     toy.set("A")
     with refused(reason):
         eigenvalues(toy, "A", vectors, matrix)
+
+
+def opposite_signs(conditions, count=2):
+    """Where x = 0, the Hessian is diag(y, 1)."""
+    toy = Toy("y*x^2/2 + y^2/2", unknowns="m")
+    toy.set("S", conditions)
+    roots = Eigenvalues(toy.set("V", "x = 0"), poly("m"), poly("(m - y)*(m - 1)"), count, poly("y"))
+    return toy, "dynamics.opposite-signs", {"set": "S", "within": "V"}, roots
+
+
+def test_opposite_signs(exactly):
+    toy, *rest = opposite_signs("x = 0, y < 0")
+    assert exactly(toy, *rest) == Curvature(toy.context.regions["S"], poly(1), poly(1))
+
+
+@pytest.mark.parametrize(
+    ("conditions", "count", "reason"),
+    [("x = 0, y <= 0", 2, FALSE), ("y < 0", 2, FALSE), ("x = 0, y < 0", 1, "missing"), ("x = 0, y < 0", 3, "missing")],
+    ids=["one may be zero", "off the set", "one root", "three roots"],
+)
+def test_not_opposite_signs(conditions, count, reason):
+    toy, *rest = opposite_signs(conditions, count)
+    with refused(reason):
+        toy.run(*rest)
 
 
 @pytest.mark.parametrize("size", range(1, 5))

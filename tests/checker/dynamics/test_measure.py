@@ -41,6 +41,7 @@ def test_only_a_set_that_misses_the_space_may_be_left_out():
             )
     fact = toy.run("dynamics.partition", {"sets": ["A"], "on_leaf": True}, Converges(), CriticalList(True, (a, o)))
     assert fact == Partition(True, (a,))
+    assert toy.says(fact).startswith("Every orbit in the leaf ")
 
 
 @pytest.mark.parametrize(
@@ -150,6 +151,13 @@ def test_an_isolated_point_of_a_leaf_is_not_an_open_part_of_full_dimension():
     ends = Ends(True, (), toy.set("O", "x = 0, y = 0"))
     with refused(FALSE):
         toy.run("dynamics.not-null", {"set": "O", "on_leaf": True, "function": "1", "position": {}}, ends)
+
+
+def test_a_closed_condition_makes_no_open_part():
+    toy = Toy("-x^2 + y^2")
+    ends = Ends(False, atom_list("x = 0"), toy.set("O", "x = 0, y = 0"))
+    with refused(FALSE):
+        toy.run("dynamics.not-null", {"set": "O", "function": "-x^2", "position": {}}, ends)
 
 
 def test_a_line_is_null_in_the_plane():

@@ -106,7 +106,7 @@ def test_a_position_is_a_constant_point_of_the_space(position, reason):
 
 @pytest.mark.parametrize(
     ("conditions", "dimension"),
-    [("", 3), ("0 = 0", 3), ("x = 2*y", 2), ("x = 2*y, 3*y = z, 3*x = 2*z", 1), ("x = y, x = -y, z = x", 0)],
+    [("", 3), ("0 = 0", 3), ("x + y = 2*z", 2), ("x = 2*y, 3*y = z, 3*x = 2*z", 1), ("x = y, x = -y, z = x", 0)],
 )
 def test_subspace(conditions, dimension):
     toy = Toy("0", "x y z")
@@ -224,6 +224,16 @@ def test_global_minima():
     fact = toy.needs_each("dynamics.global-minima", witness, Level(right, poly(0)), Level(left, poly(0)))
     assert fact == GlobalMinima(False, (right, left), poly(0))
     assert toy.says(fact) == "In the whole space, L(𝐱) ≥ 0, with equality exactly at its points in A and B."
+
+
+@pytest.mark.parametrize("least", [-2, 2])
+def test_the_least_value_need_not_be_zero(least):
+    toy = Toy(f"x^2 + {least}", "x")
+    region = toy.set("A", "x = 0")
+    witness, level = {"sets": ["A"], "value": str(least)}, Level(region, poly(least))
+    assert toy.run("dynamics.global-minima", witness | {"tree": "A"}, level).value == poly(least)
+    with refused(FALSE):
+        toy.run("dynamics.global-minima", witness | {"tree": None}, level)
 
 
 def test_no_global_minimum_is_left_out():

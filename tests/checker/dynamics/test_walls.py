@@ -84,6 +84,8 @@ def test_invariant_surface():
     assert toy.says(fact) == "An orbit that starts with x = 0 keeps it."
     with refused(FALSE):
         toy.run("dynamics.invariant-surface", {"function": "y - 1", "cofactor": "-2"})
+    with refused(FALSE):
+        toy.run("dynamics.invariant-surface", {"function": "y + 1", "cofactor": "-2"})
 
 
 def wells():

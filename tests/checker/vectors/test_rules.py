@@ -3,8 +3,9 @@
 import pytest
 
 from rigorflow.checker.core.step import Step
+from rigorflow.checker.core.system import unit
 from rigorflow.checker.dynamics.hessians import Curvature
-from rigorflow.checker.dynamics.sets import Manifold
+from rigorflow.checker.dynamics.sets import Manifold, Point
 from tests.checker.support import Toy, clause, poly, refused
 
 FALSE = "the premises do not show this"
@@ -106,6 +107,10 @@ def test_an_inner_product_is_not_a_coordinate(toy, rule, witness, reason):
     toy.set("O", "UU0 = 0, v = 0")
     with refused(reason):
         toy.run(rule, witness)
+
+
+def test_a_point_is_worded_as_a_combination_of_vectors(toy):
+    assert toy.says(Point(toy.set("A"), 2 * unit("W0") - unit("e"))) == "A is exactly one point, namely 2·W − e."
 
 
 def test_no_rule_computes_with_numbers_here(toy):
