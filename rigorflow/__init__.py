@@ -7,17 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .api.analyze import analyze as analyze
+    from .api.basins import basins as basins
+    from .api.compare import compare as compare
+    from .api.critical import critical as critical
+    from .api.export_checker import export_checker as export_checker
+    from .api.export_coq import export_coq as export_coq
     from .api.model import model as model
+    from .api.orbit import orbit as orbit
     from .api.prove import prove as prove
+    from .api.report import report as report
     from .api.show import show as show
     from .api.verify import verify as verify
     from .errors import InputError as InputError
+    from .errors import Undecided as Undecided
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that the command line starts without numpy, sympy or Arb.
 _HOMES = {
     "InputError": "errors",
+    "Undecided": "errors",
     "analyze": "api.analyze",
     "basins": "api.basins",
     "compare": "api.compare",

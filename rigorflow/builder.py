@@ -19,7 +19,7 @@ from .checker.core.poly import Poly
 from .checker.core.reader import IDENTIFIER
 from .checker.core.step import Clause, Fact
 from .checker.core.system import unit
-from .errors import InputError, Undecided
+from .errors import InputError
 from .models.load import Settings, load_problem
 from .models.numbers import exact_number, shown
 from .models.problem import Problem
@@ -27,7 +27,7 @@ from .prover.algebra.justify import Hint
 from .prover.certificate import Certificate, certify_sections
 from .prover.derivation import Derivation
 
-__all__ = ["Certificate", "Proof", "Undecided", "certify", "eq", "ge", "gt", "le", "lt", "ne", "split"]
+__all__ = ["Certificate", "Proof", "certify", "eq", "ge", "gt", "le", "lt", "ne", "split"]
 
 _EXACT_LAYERS = ("core", "dynamics", "vectors")
 
@@ -38,7 +38,16 @@ def _exact(value: object) -> object:
         return {key: _exact(member) for key, member in value.items()}
     if isinstance(value, list | tuple):
         return [_exact(member) for member in value]
+    if isinstance(value, float):
+        raise InputError(f"{value} is a float; write an exact number, such as Fraction(1, 10)")
     return Fraction(value) if isinstance(value, int) and not isinstance(value, bool) else value
+
+
+def _atoms(conditions: Iterable[Atom]) -> tuple[Atom, ...]:
+    atoms = tuple(conditions)
+    if not all(isinstance(atom, Atom) for atom in atoms):
+        raise InputError("a condition is made with eq, ne, ge, gt, le or lt")
+    return atoms
 
 
 def _full_name(rule: str) -> str:
@@ -123,7 +132,7 @@ class Proof:
 
     def set(self, label: str, *conditions: Atom, on_leaf: bool = False) -> Region:
         """Name the set of points, or of points of the leaf, that meet the conditions."""
-        self.apply("set", label=label, conditions=conditions, on_leaf=on_leaf or None)
+        self.apply("set", label=label, conditions=_atoms(conditions), on_leaf=on_leaf or None)
         return self._context.regions[label]
 
     def members(self, region: Region) -> tuple[Atom, ...]:
@@ -145,12 +154,13 @@ class Proof:
         `of` is the polynomial that the conclusion compares with 0; each term is a square, a multiple of a given
         equation, or another product whose sign can be found.
         """
+        conclusions = _atoms(conclusions)
         parts, hint = tuple(map(Poly.of, because)), None
         if parts or Poly.of(times) != Poly.of(1):
             if len(conclusions) != 1 or (parts and of is None):
                 raise InputError("a hint needs exactly one conclusion, and `because` needs `of`")
             hint = Hint(conclusions[0].poly if of is None else Poly.of(of), Poly.of(times), parts)
-        return self._derivation.lemma(Clause(tuple(given), conclusions), using, hint)
+        return self._derivation.lemma(Clause(_atoms(given), conclusions), using, hint)
 
     def apply(self, rule: str, *, using: Sequence[Clause] = (), **witness: object) -> Fact:
         """Use a rule of the checker. Its premises are found among the earlier facts, and its algebra is proved."""
@@ -168,7 +178,7 @@ class Proof:
         derivation = self._derivation
         values = {**derivation.samples.get(derivation.case, derivation.problem.parameters)}
         values |= {name: exact_number(value, name) for name, value in sample.items()}
-        case = (*derivation.case, *(atom for atom in conditions if not atom.truth))
+        case = (*derivation.case, *(atom for atom in _atoms(conditions) if not atom.truth))
         if not all(atom.substitute(values).truth for atom in (*self._context.domain, *case)):
             raise InputError("a case needs conditions on the parameters alone, and a sample that meets them")
         derivation.samples[case] = values
