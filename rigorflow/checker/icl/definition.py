@@ -29,7 +29,8 @@ def attention_loss(left: Sequence[Poly], right: Matrix, covariance: Matrix, n: P
         return dot(left, column) * dot(column, mapped_query)
 
     def mean(a: Poly, b: Poly) -> Poly:
-        return mean_product(a, b, (task, query, first, second))
+        # Any order gives the same mean; this one forms the fewest terms.
+        return mean_product(a, b, (second, task, first, query))
 
     t1, t2 = (term(point, dot(task.coordinates, point.coordinates)) for point in (first, second))
     tq = term(query, Poly.of(0))
