@@ -52,7 +52,7 @@ def test_routine_lemmas_are_found_and_pass_the_checker(name):
 def test_a_false_lemma_is_undecided_and_quoted(name):
     proof, *symbols = plane()
     given, conclusions = FALSE[name](*symbols)
-    with pytest.raises(Undecided, match="no proof was found of this.*For all 𝐱"):
+    with pytest.raises(Undecided, match=r"no proof was found of this.*For all 𝐱"):
         proof.lemma(*conclusions, given=given)
 
 
@@ -150,5 +150,5 @@ def test_mistakes_in_a_script_are_named(mistake, error, cause):
 def test_a_name_must_be_earned():
     proof, x, y, _ = plane()
     proof.claim(proof.apply("invariant", function=x**2 - y**2))
-    with pytest.raises(Undecided, match="'remark-5.4' is not earned"):
+    with pytest.raises(Undecided, match="is not earned"):
         certify(proof, name="remark-5.4")

@@ -1,0 +1,71 @@
+"""The docs quote the checker, and their links and examples work."""
+
+import re
+import runpy
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import rigorflow
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+@cache
+def verdict_of(name):
+    result = rigorflow.verify(ROOT / "certificates" / f"{name}.json", expect=name)
+    assert result.status == "proved"
+    return result
+
+
+def is_printed(quotation, lines):
+    """An ellipsis stands for any text."""
+    pattern = ".*".join(map(re.escape, quotation.split("…")))
+    return any(re.fullmatch(pattern, line) for line in lines)
+
+
+def review_rows():
+    rows = (re.split(r"(?<!\\)\|", line)[1:-1] for line in text_of("docs/review.md").splitlines())
+    return [[cell.strip().replace("\\|", "|") for cell in row] for row in rows if len(row) == 4 and "`" in row[2]]
+
+
+def test_each_row_of_the_review_quotes_its_certificate():
+    for claim, _, name, statement in review_rows():
+        printed = verdict_of(name.strip("`")).to_json()["certificates"][0]["statements"]
+        quotations = re.findall("“(.*?)”", statement)
+        assert quotations, claim
+        assert [quotation for quotation in quotations if not is_printed(quotation, printed)] == []
+
+
+def test_each_numbered_claim_of_the_paper_has_a_row():
+    claims = " ".join(row[0] for row in review_rows())
+    numbered = ["Theorem 3.1", "Lemma 4.1", "Theorem 4.1", "Remark 4.3", "Remark 4.4", "Remark 5.1", "Theorem 5.1"]
+    others = ["Theorem 5.2", "Remark 5.4", "B₁₁ = −4B₂₂", "U = 0", "spiral", "representative", "still attracts"]
+    assert [claim for claim in (*numbered, *others) if claim not in claims] == []
+
+
+def test_the_readme_shows_what_verify_prints():
+    shown = re.search("```text\n(.*?)```", text_of("README.md"), re.DOTALL)[1].splitlines()
+    printed = str(verdict_of("remark-5.4")).replace(f"{ROOT}/", "").splitlines()
+    assert len(shown) > 5 and [line for line in shown if not is_printed(line, printed)] == []
+
+
+@pytest.mark.parametrize("page", ["docs/proof-scripts.md", "docs/commands.md"])
+def test_the_python_example_runs(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("example.py").write_text(re.search("```python\n(.*?)```", text_of(page), re.DOTALL)[1], encoding="utf-8")
+    runpy.run_path("example.py")
+    assert capsys.readouterr().out and rigorflow.verify(".").status == "proved"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text_of(page), flags=re.DOTALL)
+    targets = re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
