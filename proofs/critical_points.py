@@ -7,6 +7,7 @@ from rigorflow.checker.core.context import Region
 from rigorflow.checker.core.step import Fact
 from rigorflow.models.problem import Problem
 from rigorflow.proofs import remark_4_3, remark_5_4_convergence
+from rigorflow.proofs.quadratic import quadratic_of
 from rigorflow.prover.critical.continua import describe_sphere
 from rigorflow.prover.critical.points import claim_point, enclose_exact_point
 from rigorflow.prover.derivation import Derivation
@@ -29,12 +30,10 @@ def _one_dimension(proof: Proof, κ: Fraction, digits: int) -> Fact:
 
 
 def _simplified(proof: Proof, κ: Fraction, digits: int) -> Fact:
-    from rigorflow.proofs.quadratic import quadratic_of
-
     q = quadratic_of(proof)
     sets = remark_4_3.name_sets(q)
     remark_4_3.locate(q, sets)
-    _, listed = remark_4_3.complete_list(q, sets)
+    listed = remark_4_3.complete_list(q, sets)[-1]
     minima = [*sets.minima.values()]
     if κ == 0:
         listed = remark_4_3.only_the_origin(q, sets)
@@ -49,7 +48,7 @@ def _simplified(proof: Proof, κ: Fraction, digits: int) -> Fact:
     return listed
 
 
-def critical_points(problem: Problem, digits: int) -> Derivation:
+def on_leaf(problem: Problem, digits: int) -> Derivation:
     """The claims of `critical` for icl-1d or icl-simplified, on the problem's leaf."""
     proof, κ = Proof(problem), problem.leaf["kappa"].number() or Fraction(0)
     prove_list = _one_dimension if (problem.model or {})["name"] == "icl-1d" else _simplified

@@ -17,15 +17,21 @@ from ..models.invariants import find_invariants, with_invariants
 from ..models.load import Settings, load_numeric_problem
 from ..models.numbers import exact_numbers, shown
 from ..models.problem import Problem
-from ..prover.certificate import Certificate, certify_sections
+from ..prover.certificate import Certificate
 from ..prover.critical.restriction import restrict
+from ..prover.critical.room import certify_with_room
 from ..prover.critical.search import search
 from ..prover.derivation import Derivation
 from ..prover.parallel import Workers
 from .result import Result
 
 MOST_DIGITS = 5_000
-PLURALS = {"minimum": "minima", "saddle": "saddles", "maximum": "maxima", "degenerate": "degenerate"}
+NAMES = {
+    "minimum": ("minimum", "minima"),
+    "saddle": ("saddle", "saddles"),
+    "maximum": ("maximum", "maxima"),
+    "degenerate": ("degenerate point", "degenerate points"),
+}
 
 
 class Enclosure(NamedTuple):
@@ -42,6 +48,7 @@ class Enclosure(NamedTuple):
 
 
 Enclosures = tuple[Enclosure, ...]
+ZERO = Enclosure(Decimal(0), Decimal(0))
 
 
 def _enclosures(sides: Iterable[Iterable[str]]) -> Enclosures:
@@ -70,24 +77,26 @@ class CriticalPoint:
 
     def lines(self, variables: tuple[str, ...]) -> list[str]:
         rows: list[tuple[str, object]] = list(zip(variables, self.box, strict=True))
-        if len(rows) > 12 and (0, 0) in self.box:
-            rows = [*(row for row in rows if row[1] != (0, 0)), ("all others", 0)]
+        if len(rows) > 12 and ZERO in self.box:
+            rows = [*(row for row in rows if row[1] != ZERO), ("all others", 0)]
         return [f"{self.name}: {self.kind}", *_rows([*rows, ("loss", self.loss), *_spectrum_rows(self.spectrum)])]
 
 
 @dataclass(frozen=True)
 class Continuum:
-    """A manifold of critical points. The spectrum holds at all its points, and its ranges are sharp."""
+    """A manifold of critical points. The spectrum holds at all its points; if `sharp`, to the digits asked."""
 
     name: str
     dimension: int
     loss: Enclosure
     normally_hyperbolic: bool
     spectrum: Enclosures
+    sharp: bool
 
     def lines(self) -> list[str]:
         kind = "a normally hyperbolic continuum" if self.normally_hyperbolic else "a continuum"
-        headline = f"{self.name}: {kind} of dimension {self.dimension}; the eigenvalues range over these intervals"
+        ranges = "fill these ranges" if self.sharp else "stay within these ranges, which are not sharp"
+        headline = f"{self.name}: {kind} of dimension {self.dimension}, over which the eigenvalues {ranges}"
         return [headline, *_rows([("loss", self.loss), *_spectrum_rows(self.spectrum)])]
 
 
@@ -123,11 +132,10 @@ class CriticalResult(Result):
         return space.replace("-", "−")
 
     def _census(self) -> str:
-        kinds = [point.kind for point in self.points]
-        counts = [(kinds.count(kind), kind, plural) for kind, plural in PLURALS.items()]
-        counts.append((len(self.continua), "continuum", "continua"))
-        parts = (f"{count} {kind if count == 1 else plural}" for count, kind, plural in counts if count)
-        return listed(parts).replace("degenerate", "degenerate point" + "s" * (kinds.count("degenerate") > 1))
+        kinds: list[str] = [point.kind for point in self.points]
+        counts = [(kinds.count(kind), names) for kind, names in NAMES.items()]
+        counts.append((len(self.continua), ("continuum", "continua")))
+        return listed(f"{count} {names[count > 1]}" for count, names in counts if count)
 
     def __str__(self) -> str:
         found = bool(self.points or self.continua)
@@ -141,6 +149,8 @@ class CriticalResult(Result):
         lines += ["Each spectrum is that of the Hessian +∂²L in the whole space; the flow's Jacobian is −∂²L."] * found
         for part in (*(point.lines(self.variables) for point in self.points), *(c.lines() for c in self.continua)):
             lines += ["", *part]
+        if self.continua and self.within is not None:
+            lines += ["", "A continuum is described whole, however much or little of it lies in the box."]
         if self.undecided:
             lines += ["", f"Any other critical point {self._space()} has ({', '.join(self.variables)}) in one of:"]
             lines += ("  " + " × ".join(map(str, box)) for box in self.undecided)
@@ -181,24 +191,27 @@ def _read_box(box: object, size: int) -> Box:
     return tuple((low, high) for low, high in sides) * (size // len(sides))
 
 
-def _built_in(problem: Problem, digits: int, workers: Workers) -> tuple[Derivation, str | None] | None:
-    """The claims for a built-in system from its structure, and why they are not complete; None if it has none."""
-    if problem.model is None:
-        return None
-    if problem.model["name"] != "icl-full":
-        from ..proofs.critical_points import critical_points
+def _by_structure(problem: Problem, digits: int, workers: Workers) -> tuple[Derivation, str | None] | None:
+    """The claims for a whole leaf, and why they are not complete; None if the loss has no structure to use."""
+    if problem.model is not None and problem.model["name"] != "icl-full":
+        from ..proofs import critical_points
 
-        return critical_points(problem, digits), None
+        with workers.all_or_nothing():
+            return critical_points.on_leaf(problem, digits), None
+    if not problem.leaf:
+        return None
     from ..prover.elimination import critical as elimination
 
     if not elimination.applies(problem):
         return None
     derivation = Derivation(problem)
-    return derivation, elimination.search(derivation, digits, workers.deadline)
+    reason = elimination.search(derivation, digits, workers=workers).reason
+    # For a user's loss, the structure may be too weak a guide, and the general search may yet succeed.
+    return (derivation, reason) if problem.model is not None or reason is None or workers.stopped else None
 
 
 def _derive(problem: Problem, box: Box | None, digits: int, workers: Workers) -> tuple[Derivation, str | None]:
-    structured = _built_in(problem, digits, workers)
+    structured = _by_structure(problem, digits, workers)
     if structured is not None and (box is None or restrict(structured[0], box)):
         return structured
     derivation = Derivation(with_invariants(problem, {} if problem.model else find_invariants(problem)))
@@ -235,7 +248,7 @@ def critical(
             derivation, cause = _derive(problem, scope, digits, workers)
             if not derivation.claims:
                 raise Undecided(cause)
-            certificate = certify_sections([derivation.section()], result="critical", mapper=workers.mapper)
+            certificate = certify_with_room(derivation.section(), "critical", workers.mapper)
     except Undecided as failure:
         return CriticalResult(
             status="undecided",

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     # The scripts that others build on, for a type checker, which does not follow `__path__`.
     from proofs import critical_points as critical_points
+    from proofs import full_critical as full_critical
+    from proofs import full_model as full_model
     from proofs import model as model
     from proofs import remark_4_3 as remark_4_3
     from proofs import remark_5_4 as remark_5_4

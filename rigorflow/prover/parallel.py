@@ -13,14 +13,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from numbers import Real
 from typing import Any, TypeVar
 
 from .. import __version__
 from ..checker.core.limits import Refusal, metered, spend, work_left
-from ..errors import InputError
+from ..errors import InputError, Undecided
 from ..models.numbers import shown
 
 T = TypeVar("T")
@@ -36,6 +36,10 @@ WORKERS_DIE = "the workers keep dying, perhaps for lack of memory"
 
 # Arb's precision belongs to the process, so the threads of a Dask worker must take turns.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+class _Aborted(BaseException):
+    """Not an `Exception`, so that no search takes it for a failed attempt and goes on."""
 
 
 def _perform(parcel: bytes) -> bytes:
@@ -132,6 +136,27 @@ class Workers:
         if self._reason == INTERRUPTED:
             raise KeyboardInterrupt
         self._reason = INTERRUPTED
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """For work that leaves nothing to keep: Ctrl-C, or the time limit where there are timers, ends it at once."""
+
+        def abort(number: int, _: object) -> None:
+            self._reason = INTERRUPTED if number == signal.SIGINT else TIME_LIMIT
+            raise _Aborted
+
+        try:
+            with ExitStack() as undo:
+                if signal.getsignal(signal.SIGINT) == self._interrupt:
+                    undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, abort))
+                timers = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+                if self.deadline is not None and timers and signal.getsignal(signal.SIGALRM) == signal.SIG_DFL:
+                    undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, abort))
+                    undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+                    signal.setitimer(signal.ITIMER_REAL, min(max(self.deadline - time.monotonic(), 1e-3), 1e8))
+                yield
+        except _Aborted:
+            raise Undecided(f"{self._reason} before anything was proved") from None
 
     @property
     def stopped(self) -> str | None:

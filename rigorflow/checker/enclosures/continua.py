@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from operator import mul
 
 from ..core.atoms import eq
 from ..core.context import Region
@@ -17,7 +16,7 @@ from ..dynamics.sets import Manifold
 from ..dynamics.stability import NormallyHyperbolic
 from . import theorems
 from .intervals import ZERO, Interval, Ranges, as_bits, as_integer_rows, as_interval, pay_for_fractions, square_root
-from .matrices import IntervalMatrix, eigenvalues, second_derivatives
+from .matrices import IntervalMatrix, Matrix, eigenvalues, second_derivatives
 from .spectra import spectrum_words
 
 
@@ -42,13 +41,17 @@ class SpectralRange(Fact):
 
 
 def _dot(first: Sequence[Fraction], second: Sequence[Fraction]) -> Fraction:
-    pay_for_fractions((*first, *second))
-    return sum(map(mul, first, second), Fraction(0))
+    spend(len(first) // 2)
+    pairs = [(a, b) for a, b in zip(first, second, strict=True) if a and b]
+    pay_for_fractions(number for pair in pairs for number in pair)
+    return sum((a * b for a, b in pairs), Fraction(0))
 
 
-def _less(vector: Sequence[Fraction], factor: Fraction, other: Sequence[Fraction]) -> list[Fraction]:
+def _less(vector: Sequence[Fraction], factor: Fraction, other: Sequence[Fraction]) -> Sequence[Fraction]:
+    if not factor:
+        return vector
     pay_for_fractions((*vector, *other, *[factor] * len(other)))
-    return [a - factor * b for a, b in zip(vector, other, strict=True)]
+    return [a - factor * b if b else a for a, b in zip(vector, other, strict=True)]
 
 
 def compression(form: Poly, equations: Sequence[Poly], variables: Sequence[str]) -> IntervalMatrix:
@@ -57,18 +60,18 @@ def compression(form: Poly, equations: Sequence[Poly], variables: Sequence[str])
     The sphere is that of the linear space with these equations. With P the projection on it and Q the form's matrix,
     the matrix is PQP + s(Id − P), where s is the mean of the eigenvalues of PQP on that space.
     """
-    matrix = [[low / 2 for low, _ in row] for row in second_derivatives(form, variables, Ranges({}))]
-    normals: list[tuple[list[Fraction], Fraction]] = []
+    matrix: Matrix = [[low for low, _ in row] for row in second_derivatives(form / 2, variables, Ranges({}))]
+    normals: list[tuple[Sequence[Fraction], Fraction]] = []
     for equation in equations:
         spend(len(variables))
-        normal = [equation.terms.get(((name, 1),), Fraction(0)) for name in variables]
+        normal: Sequence[Fraction] = [equation.terms.get(((name, 1),), Fraction(0)) for name in variables]
         for other, square in normals:
             normal = _less(normal, _dot(normal, other) / square, other)
         if square := _dot(normal, normal):
             normals.append((normal, square))
             for _ in ("rows", "columns"):
                 projected = [_less(row, _dot(row, normal) / square, normal) for row in matrix]
-                matrix = [list(column) for column in zip(*projected, strict=True)]
+                matrix = list(zip(*projected, strict=True))
     mean = _dot([row[i] for i, row in enumerate(matrix)], [Fraction(1)] * len(matrix)) / (len(matrix) - len(normals))
     for normal, square in normals:
         matrix = [_less(row, -mean * entry / square, normal) for row, entry in zip(matrix, normal, strict=True)]

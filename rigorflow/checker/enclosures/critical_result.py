@@ -10,7 +10,7 @@ from ..core.results import about_system
 from ..core.section import Section
 from ..core.step import Fact
 from ..core.syntax import write_number, write_poly
-from ..dynamics.sets import Critical, CriticalList, Level, Regular
+from ..dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from ..dynamics.stability import NormallyHyperbolic
 from .continua import SpectralRange
 from .intervals import ZERO, apart, enclosure, is_point, within
@@ -66,7 +66,7 @@ def _point(context: Context, facts: _Facts, enclosed: Enclosed, scope: Box | Non
     }
 
 
-def _continuum(context: Context, facts: _Facts, spectrum: SpectralRange) -> dict[str, object]:
+def _continuum(context: Context, facts: _Facts, spectrum: SpectralRange | Spectrum) -> dict[str, object]:
     region = spectrum.region
     manifold, loss = facts.get(NormallyHyperbolic, region), facts.get(Level, region).value.number()
     demand(manifold.on_leaf == bool(context.leaf), f"{region.label} is not shown normally hyperbolic in this space")
@@ -78,6 +78,7 @@ def _continuum(context: Context, facts: _Facts, spectrum: SpectralRange) -> dict
         "loss": enclosure((loss, loss)),
         "normally_hyperbolic": True,
         "spectrum": list(map(enclosure, spectrum.intervals)),
+        "sharp": isinstance(spectrum, SpectralRange),
     }
 
 
@@ -87,12 +88,14 @@ def _reason(context: Context, found: PartialList | None) -> str:
         parts.append("no bound on the critical points was found, so only a box was searched: choose one with --box")
     if found is not None and found.undecided:
         boxes = "1 box is" if len(found.undecided) == 1 else f"{len(found.undecided)} boxes are"
-        parts.append(f"{boxes} undecided, where there may be a degenerate critical point or a continuum of them")
+        parts.append(f"{boxes} undecided, as happens at a degenerate critical point or a continuum of them")
     free = {name: poly for name, poly in context.system.invariants.items() if name not in context.leaf}
     if free:
         invariants = ", ".join(f"{name} = {write_poly(poly)}" for name, poly in free.items())
         options = " ".join(f"--set {name}=VALUE" for name in free)
         parts.append(f"the flow keeps {invariants} invariant, so pick a leaf with {options}")
+    elif found is not None and found.undecided:
+        parts.append("if there is neither, try a smaller box, or a longer --time-limit, which also allows more cells")
     return "; ".join(parts)
 
 
@@ -104,7 +107,9 @@ def result(section: Section) -> dict[str, object]:
         len(lists) <= 1 and all(one.on_leaf == bool(context.leaf) for one in lists), "expected one list, of the leaf"
     )
     found = lists[0] if lists else None
-    points, continua = list(section.claimed(Enclosed)), list(section.claimed(SpectralRange))
+    points = list(section.claimed(Enclosed))
+    spectra: list[SpectralRange | Spectrum] = [*section.claimed(SpectralRange), *section.claimed(Spectrum)]
+    continua = [spectrum for spectrum in spectra if facts.has(Manifold, spectrum.region)]
     regions = [*(point.region for point in points), *(continuum.region for continuum in continua)]
     demand(len(set(regions)) == len(regions), "a set is described twice")
     if found is not None:

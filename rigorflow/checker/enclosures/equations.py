@@ -11,6 +11,8 @@ from ..core import limits
 from ..core.context import Box
 from ..core.limits import demand, spend
 from ..core.poly import Monomial, Poly, monomial_degree
+from ..core.reader import as_list
+from ..core.syntax import read_poly
 from .intervals import Interval, largest_bits, over_common_denominator, pay_for_products
 
 
@@ -141,6 +143,15 @@ class Equations:
             if total >= 2 * terms[1 + axis] if axis in rows else total > 0:
                 return False
         return True
+
+
+def read_multipliers(value: object, variables: Sequence[str]) -> list[Poly]:
+    return [read_poly(text, variables) for text in as_list(value)]
+
+
+def combination(multipliers: Sequence[Poly], polys: Sequence[Poly]) -> Poly:
+    demand(len(multipliers) == len(polys), "expected a multiplier for each equation")
+    return Poly.sum(map(mul, multipliers, polys))
 
 
 def taylor_range(poly: Poly, variables: Sequence[str], box: Box) -> Interval:

@@ -9,11 +9,10 @@ from ..core.limits import demand
 from ..core.poly import Poly, monomial_degree
 from ..core.reader import as_list, as_number, as_text
 from ..core.step import Fact, Step, rule
-from ..core.syntax import read_poly
 from ..core.wording import Wording, box_words, exact, listed
 from ..dynamics.sets import CriticalList
-from .equations import Equations
-from .intervals import apart, within
+from .equations import Equations, combination, read_multipliers
+from .intervals import ZERO, apart, over, within
 from .points import Located, leaf_defects
 from .trees import check_tree
 
@@ -83,13 +82,7 @@ def confined(step: Step) -> Confined:
     radius = step.witness.take("radius", as_number)
     demand(radius > 0, "the radius must be positive")
     polys = critical_equations(step.context, on_leaf)
-
-    def consequence(value: object) -> Poly:
-        multipliers = [read_poly(text, variables) for text in as_list(value)]
-        demand(len(multipliers) == len(polys), "expected a multiplier for each equation")
-        return Poly.sum(multiplier * poly for multiplier, poly in zip(multipliers, polys, strict=True))
-
-    consequences = step.witness.each("multipliers", consequence)
+    consequences = step.witness.each("multipliers", lambda row: combination(read_multipliers(row, variables), polys))
     equations = Equations((*variables, RECIPROCAL), [homogeneous(poly) for poly in (*polys, *consequences)])
     trees = step.witness.take("trees", as_list)
     demand(len(trees) == 2 * len(variables), "expected a tree for each face of the cube")
@@ -129,6 +122,13 @@ def cover(step: Step) -> CriticalList | PartialList:
     return CriticalList(on_leaf, inside, scope)
 
 
+def fails_on_box(context: Context, region: Region, box: Box) -> bool:
+    """True only if one of the set's equations holds nowhere in the box."""
+    variables = context.system.variables
+    equations = [a.poly for a in context.members(region) if a.relation == "=" and a.poly.symbols() <= {*variables}]
+    return any(apart([values], [ZERO]) for values in map(over(variables, box), equations))
+
+
 @rule("restrict")
 def restrict(step: Step) -> CriticalList:
     """A list of all critical points is a list of those in a box. A set may go if it misses the box or the space."""
@@ -137,8 +137,8 @@ def restrict(step: Step) -> CriticalList:
     kept = step.witness.each("sets", step.region)
     whole = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
     demand(len(set(kept)) == len(kept) and set(kept) <= set(whole), "the sets must be from the list")
-    for region in whole:
+    for region in (region for region in whole if region not in kept):
         located = step.find(Located, region=region)
-        if region not in kept and not (box and located and apart(located.box, box)):
-            step.require([*step.context.members(region), *step.context.members(Region("", (), False, on_leaf, box))])
+        if box is None or not (apart(located.box, box) if located else fails_on_box(step.context, region, box)):
+            step.require([*step.context.members(region), *step.context.space(on_leaf)])
     return CriticalList(on_leaf, kept, box)

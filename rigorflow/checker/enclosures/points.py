@@ -10,7 +10,7 @@ from ..core.system import unit
 from ..core.wording import Wording, box_words
 from ..dynamics.sets import Point, Regular
 from . import theorems
-from .equations import Equations
+from .equations import Equations, combination, read_multipliers
 from .intervals import (
     ZERO,
     Interval,
@@ -86,8 +86,16 @@ def krawczyk(step: Step) -> Located:
     demand(region.critical and bool(box) and not region.conditions, "the set must be the critical points in a box")
     demand(within(core, box), "the core is not within the set's box")
     function = penalised_loss(context, region.on_leaf)
-    equations = Equations(variables, [function.derivative(name) for name in variables])
+    polys = {name: function.derivative(name) for name in variables}
+    equations = Equations(variables, list(polys.values()))
     demand(equations.isolates(step.witness.take("inverse", as_integer_rows), box), "Krawczyk's test fails on the box")
+    # A sum of multiples may stand in for a derivative whose multiplier is not 0 on the core: the zeros stay the same.
+    for name, multipliers in step.witness.named("replace", lambda row: read_multipliers(row, variables)).items():
+        demand(name in polys, "only the derivative by a variable can be replaced")
+        polys[name] = combination(multipliers, list(polys.values()))
+        low, high = over(variables, core)(multipliers[variables.index(name)])
+        demand(low > 0 or high < 0, "the multiplier of a replaced derivative may be 0 on the core")
+        equations = Equations(variables, list(polys.values()))
     inverse = step.witness.take("core_inverse", as_integer_rows)
     demand(equations.isolates(inverse, core), "Krawczyk's test fails on the core")
     if region.on_leaf and not lies_in_leaf(context, core):

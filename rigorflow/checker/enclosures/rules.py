@@ -1,6 +1,6 @@
 """The rules of the layer `enclosures`."""
 
-from . import continua, lists, points, spectra
+from . import continua, lists, minima, points, spectra
 
 RULES = (
     points.krawczyk,
@@ -14,4 +14,8 @@ RULES = (
     lists.confined,
     lists.cover,
     lists.restrict,
+    minima.level,
+    minima.mirror,
+    minima.spurious_minimum,
+    minima.no_spurious_minimum,
 )

@@ -1,12 +1,13 @@
 """Orthonormal eigenvectors of a symmetric matrix to any precision, whether or not eigenvalues repeat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 from flint import arb, arb_mat, ctx
 
+from ...checker.enclosures.matrices import Matrix
 from ...errors import Undecided
 from .numbers import bits_for, tenth_power, to_arb, to_fraction
 
@@ -61,21 +62,45 @@ def _rotation(form: list[list[arb]], error: arb) -> arb_mat:
     return rotation
 
 
-def eigensystem(matrix: Sequence[Sequence[Fraction]], places: int) -> tuple[list[Fraction], list[list[int]]]:
-    """The ascending eigenvalues, and vectors from which the checker encloses each, both to within 10^−places."""
+def _diagonalised(matrix: Matrix, bits: int, tolerance: Fraction) -> tuple[list[Fraction], list[list[int]]]:
     size = len(matrix)
-    norm = 1 + int(max(sum(map(abs, row)) for row in matrix))
-    bits = bits_for(places) + (32 * size * size * norm).bit_length()
     with ctx.workprec(bits + 64):
         hessian = arb_mat([[to_arb(entry) for entry in row] for row in matrix]).mid()
-        identity = arb_mat([[int(i == j) for j in range(size)] for i in range(size)])
-        vectors, tolerance = identity, to_arb(tenth_power(places) / (16 * size))
+        vectors = identity = arb_mat([[int(i == j) for j in range(size)] for i in range(size)])
         for _ in range(ROUNDS):
             form = (vectors * hessian * vectors.transpose()).mid().tolist()
             error = _largest([entry for i, row in enumerate(form) for entry in row[:i]])
-            if error < tolerance:
-                values = sorted(to_fraction(row[i]) for i, row in enumerate(form))
-                rows = (vectors * 2**bits).tolist()
-                return values, [[int((entry.mid() + 0.5).mid().floor().unique_fmpz()) for entry in row] for row in rows]
+            if error < to_arb(tolerance):
+                rows = [[round(to_fraction(entry)) for entry in row] for row in (vectors * 2**bits).tolist()]
+                return [to_fraction(row[i]) for i, row in enumerate(form)], rows
             vectors = _orthonormalised((_rotation(form, error) * vectors).mid(), identity, arb(2) ** -(bits + 16))
     raise Undecided("the eigenvectors of a Hessian did not converge")
+
+
+def _blocks(matrix: Matrix) -> Iterator[list[int]]:
+    """The groups of indices that no entry couples with the others."""
+    left = set(range(len(matrix)))
+    while left:
+        block = [min(left)]
+        left.remove(block[0])
+        for i in block:
+            coupled = sorted(j for j in left if matrix[i][j])
+            block += coupled
+            left.difference_update(coupled)
+        yield block
+
+
+def eigensystem(matrix: Matrix, places: int) -> tuple[list[Fraction], list[list[int]]]:
+    """The ascending eigenvalues, and vectors from which the checker encloses each, both to within 10^−places."""
+    size = len(matrix)
+    norm = 1 + int(max(sum(map(abs, filter(None, row))) for row in matrix))
+    bits = bits_for(places) + (32 * size * size * norm).bit_length()
+    values, vectors = [], []
+    for block in _blocks(matrix):
+        found, rows = _diagonalised(
+            [[matrix[i][j] for j in block] for i in block], bits, tenth_power(places) / (16 * size)
+        )
+        values += found
+        for entries in (dict(zip(block, row, strict=True)) for row in rows):
+            vectors.append([entries.get(index, 0) for index in range(size)])
+    return sorted(values), vectors

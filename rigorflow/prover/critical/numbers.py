@@ -50,7 +50,8 @@ def widened(interval: Interval, places: int) -> Interval:
 
 
 def midpoint(interval: Interval) -> Fraction:
-    return (interval[0] + interval[1]) / 2
+    low, high = interval
+    return low if low == high else (low + high) / 2
 
 
 def written_box(box: Box) -> list[list[str]]:

@@ -7,18 +7,31 @@ from math import ceil
 from typing import TypeVar, cast
 
 from ...checker.core.context import Box, Region
+from ...checker.core.poly import Poly
 from ...checker.core.step import Fact
 from ...checker.dynamics.hessians import Curvature
 from ...checker.dynamics.sets import Critical, Point, Regular
+from ...checker.enclosures.equations import combination
 from ...checker.enclosures.intervals import ZERO, Interval, is_point, over
 from ...checker.enclosures.matrices import inertia, is_positive_definite, second_derivatives
 from ...checker.enclosures.points import Enclosed, Located, leaf_gram, lies_in_leaf, penalised_loss
 from ...checker.enclosures.spectra import Spectrum
 from ...errors import Undecided
 from ..derivation import Derivation
+from .edges import face_relations
 from .eigenvectors import eigensystem
-from .numbers import bits_for, magnitude, midpoint, tenth_power, to_fraction, widened, written_box, written_integers
-from .zeros import Solver, Zero
+from .numbers import (
+    Vector,
+    bits_for,
+    magnitude,
+    midpoint,
+    tenth_power,
+    to_fraction,
+    widened,
+    written_box,
+    written_integers,
+)
+from .zeros import Inverse, Solver, Zero
 
 F = TypeVar("F", bound=Fact)
 ATTEMPTS = 8
@@ -60,7 +73,7 @@ def _describe(derivation: Derivation, locate: Callable[[int], Located], places: 
         located = locate(accuracy + guard)
         ranges = over(system.variables, located.box)
         hessian, loss = second_derivatives(system.loss, system.variables, ranges), ranges(system.loss)
-        width = max(sum(high - low for low, high in row if low != high) for row in (*hessian, [loss], located.box))
+        width = max(sum(high - low for low, high in row if low or high) for row in (*hessian, [loss], located.box))
         if width > tenth_power(accuracy + 1):
             guard += ceil(magnitude(width)) + accuracy + 3
             continue
@@ -122,7 +135,9 @@ class PointProver:
         self.derivation, self.on_leaf = derivation, on_leaf and bool(derivation.context.leaf)
         self.system = derivation.context.system
         function = penalised_loss(derivation.context, self.on_leaf)
-        self.solver = Solver(self.system.variables, [function.derivative(name) for name in self.system.variables])
+        self._gradient = [function.derivative(name) for name in self.system.variables]
+        self.solver = Solver(self.system.variables, self._gradient)
+        self._relations: dict[Vector, dict[str, list[Poly]]] = {}
 
     def isolate(self, guess: Iterable[object]) -> Zero | None:
         """The critical point near the guess, with a box that holds no other; None if there is none, or not simple."""
@@ -147,20 +162,34 @@ class PointProver:
         self.derivation.apply("core.set", witness | ({"on_leaf": True} if self.on_leaf else {}))
         return self.derivation.context.regions[label]
 
-    def locate(self, zero: Zero, region: Region, places: int, special: Sequence[Fraction] = ()) -> Located:
-        core, inverse = self.solver.core(zero, max(places, 2 * zero.places + 20), special)
+    def core(self, zero: Zero, places: int, edges: Sequence[Fraction]) -> tuple[Box, Inverse, dict[str, list[Poly]]]:
+        """As `Solver.core`, with the replacements that show a coordinate to be exactly at an edge."""
+        places, variables = max(places, 2 * zero.places + 20), self.system.variables
+        core, inverse = self.solver.core(zero, places, edges)
+        if zero.point not in self._relations and edges:
+            self._relations[zero.point] = face_relations(variables, self._gradient, core, edges)
+        relations = self._relations.get(zero.point, {})
+        if relations:
+            polys = dict(zip(variables, self._gradient, strict=True))
+            polys |= {name: combination(multipliers, self._gradient) for name, multipliers in relations.items()}
+            core, inverse = Solver(variables, list(polys.values())).core(zero, places, edges)
+        return core, inverse, relations
+
+    def locate(self, zero: Zero, region: Region, places: int, edges: Sequence[Fraction] = ()) -> Located:
+        core, inverse, relations = self.core(zero, places, edges)
         witness = {"set": region, "inverse": list(map(written_integers, zero.inverse))}
+        witness |= {"replace": relations} if relations else {}
         witness |= {"core": written_box(core), "core_inverse": list(map(written_integers, inverse))}
         return cast(Located, self.derivation.apply("enclosures.krawczyk", witness))
 
     def certify(
-        self, zero: Zero, label: str, digits: int = 12, special: Sequence[Fraction] = (), core_places: int = 0
+        self, zero: Zero, label: str, digits: int = 12, edges: Sequence[Fraction] = (), core_places: int = 0
     ) -> CertifiedPoint:
-        """The special values are tried as exact coordinates, and the core has at least so many places."""
+        """The edges are tried as exact coordinates, and the core has at least so many places."""
         region = self.name(zero.box, label)
 
         def locate(places: int) -> Located:
-            return self.locate(zero, region, max(places, core_places), special)
+            return self.locate(zero, region, max(places, core_places), edges)
 
         return _describe(self.derivation, locate, max(digits + 1, zero.places), self.on_leaf)
 

@@ -10,6 +10,7 @@ from .cells import Branch
 from .numbers import magnitude, widened
 
 MOST_BOXES = 32
+MOST_PLACES = 15
 
 
 def _hull(branches: Sequence[Branch]) -> Box:
@@ -45,9 +46,14 @@ def _joined(boxes: list[Box]) -> list[Box]:
 
 
 def _shortened(box: Box, within: Box) -> Box:
-    """The box with ends of few digits."""
-    sides = (widened(side, ceil(2 - magnitude(side[1] - side[0]))) if side[1] > side[0] else side for side in box)
-    return tuple((max(low, least), min(high, most)) for (low, high), (least, most) in zip(sides, within, strict=True))
+    """The box with ends of few digits. Much detail would only lengthen the tree around it."""
+    sides = []
+    for (low, high), (least, most) in zip(box, within, strict=True):
+        if low < high:
+            finest = MOST_PLACES + max(0, ceil(-magnitude(most - least)))
+            low, high = widened((low, high), min(finest, ceil(2 - magnitude(high - low))))
+        sides.append((max(low, least), min(high, most)))
+    return tuple(sides)
 
 
 def enclosing_boxes(branches: Sequence[Branch], within: Box) -> list[Box]:
@@ -61,4 +67,4 @@ def enclosing_boxes(branches: Sequence[Branch], within: Box) -> list[Box]:
         for side in "01":
             members = [branch for branch in largest[1] if branch[0][fork] == side]
             groups.append((_hull(members), members))
-    return sorted(_shortened(box, within) for box in _joined([hull for hull, _ in groups]))
+    return sorted(_joined([_shortened(hull, within) for hull, _ in groups]))

@@ -1,23 +1,13 @@
 """From a list of all critical points to the list of those in a box."""
 
-from ...checker.core.context import Box, Region
-from ...checker.core.step import Clause
+from ...checker.core.context import Box
 from ...checker.dynamics.sets import CriticalList
 from ...checker.enclosures.intervals import apart, within
+from ...checker.enclosures.lists import fails_on_box
 from ...checker.enclosures.points import Located
-from ...errors import Undecided
 from ..derivation import Derivation
 from .numbers import written_box
 from .points import known
-
-
-def _misses(derivation: Derivation, region: Region, box: Box) -> bool:
-    members = derivation.context.members
-    try:
-        derivation.justify(Clause((*members(region), *members(Region("", box=box))), ()), [])
-    except Undecided:
-        return False
-    return True
 
 
 def restrict(derivation: Derivation, box: Box) -> bool:
@@ -34,7 +24,7 @@ def restrict(derivation: Derivation, box: Box) -> bool:
         located = known(derivation, Located, region)
         if located and not (within(located.box, box) or apart(located.box, box)):
             return False
-        if within(located.box, box) if located else not _misses(derivation, region, box):
+        if within(located.box, box) if located else not fails_on_box(derivation.context, region, box):
             kept.append(region)
     listed = derivation.apply("enclosures.restrict", {"on_leaf": whole.on_leaf, "box": written_box(box), "sets": kept})
     derivation.claims = [index for index, fact in claimed.items() if getattr(fact, "region", None) in kept]

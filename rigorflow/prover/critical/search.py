@@ -23,7 +23,7 @@ DEFAULT_RADIUS = Fraction(8)
 QUICK_WIDTH = 4_000
 PATIENT_FACTOR = 8
 EDGE_PLACES = (0, 100, 1000)
-TINY = Fraction(1, 10**20)
+TINY = Fraction(1, 10**12)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _exact_zero(equations: Equations, box: Box) -> Zero | None:
     """A plain rational zero in a tiny undecided box: most often the degenerate point that stopped the search."""
     if any(high - low > TINY for low, high in box):
         return None
-    point = tuple(midpoint(side).limit_denominator(10**9) for side in box)
+    point = tuple(midpoint(side).limit_denominator(10**5) for side in box)
     exact = tuple((value, value) for value in point)
     solves = all(value == ZERO for value in map(over(equations.variables, exact), equations.polys))
     return Zero(point, exact, []) if solves and within(exact, box) else None
@@ -48,7 +48,7 @@ def _exact_zero(equations: Equations, box: Box) -> Zero | None:
 def _side(prover: PointProver, zero: Zero, box: Box, edges: list[Fraction]) -> tuple[bool | None, int]:
     """Whether the zero is in the box, or None if it is too near the edge to say; and the places that show it."""
     for places in EDGE_PLACES:
-        core, _ = prover.solver.core(zero, places, edges)
+        core = prover.core(zero, places, edges)[0]
         if within(core, box) or apart(core, box):
             return within(core, box), places
     return None, 0

@@ -3,12 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 
+import numpy as np
+
+from ...checker.core import limits
 from ...checker.core.context import Box
-from ...checker.enclosures.equations import Cell, Equations
+from ...checker.enclosures.equations import Cell, Equations, combination
+from ...checker.enclosures.intervals import as_integers, over_common_denominator
 from ..parallel import Workers
 from .cells import MOST_HALVINGS, Branch, Grower
-from .numbers import Vector
+from .ideals import echelon
+from .numbers import Vector, written_integers
 from .remainder import enclosing_boxes
 from .zeros import Zero
 
@@ -17,6 +23,7 @@ Isolate = Callable[[Vector], Zero | None]
 TOO_DEEP = "the subdivision reached its limit on depth"
 TOO_MANY = "the subdivision reached its limit on cells"
 MOST_CELLS = 400_000
+NEARLY_DEPENDENT = 1e-5
 MOST_FAILURES = 6  # of Newton's method, in one round
 # A task holds about so many exact coefficients at a time.
 TASK_COEFFICIENTS = 400_000
@@ -40,7 +47,7 @@ class Subdivision:
 
 def default_width(size: int) -> int:
     """So many cells open at once mean a continuum of zeros, or a problem that is too large."""
-    return min(1000 * 4 ** (size - 1), 64_000)
+    return {1: 2_000, 2: 16_000}.get(size, 32_000)
 
 
 def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate, workers: Workers) -> None:
@@ -77,6 +84,33 @@ def _meet(cell: Cell, other: Cell) -> bool:
     return all(abs(c * other.scale - d * cell.scale) <= r * other.scale + s * cell.scale for c, r, d, s in sides)
 
 
+def _separated(equations: Equations) -> tuple[Equations, list[list[Fraction]]] | None:
+    """If the polynomials are so nearly dependent that floats cannot weigh them: a better basis, and its weights."""
+    rows = np.zeros((len(equations.rows), len(equations.monomials)))
+    for floats, row in zip(rows, equations.rows, strict=True):
+        for index, value in row:
+            floats[index] = value / max(abs(other) for _, other in row)
+    sizes = np.linalg.svd(rows[rows.any(axis=1)], compute_uv=False)
+    if not len(sizes) or sizes[-1] > NEARLY_DEPENDENT:
+        return None
+    basis = [
+        multipliers
+        for leading, multipliers in echelon(equations.polys, equations.variables, None)
+        if leading is not None
+    ]
+    polys = [combination(multipliers, equations.polys) for multipliers in basis]
+    scales = [next(iter(poly.primitive().terms.values())) / next(iter(poly.terms.values())) for poly in polys]
+    weights = [[scale * (m.number() or 0) for m in row] for scale, row in zip(scales, basis, strict=True)]
+    return Equations(equations.variables, polys), weights
+
+
+def _in_first_basis(node: object, basis: Sequence[Sequence[Fraction]]) -> object:
+    if not isinstance(node, list):
+        return node
+    weights = [sum(map(mul, as_integers(node), column), Fraction(0)) for column in zip(*basis, strict=True)]
+    return written_integers(over_common_denominator(weights)[0])
+
+
 def subdivide(
     equations: Equations,
     box: Box,
@@ -92,6 +126,9 @@ def subdivide(
     """
     workers, root = workers or Workers(), Cell.of(box)
     most_open = most_open or default_width(len(box))
+    # Half the nodes are lists of weights, and a round may double their number.
+    most_cells = min(MOST_CELLS, limits.VALUES // (len(equations.rows) + 4))
+    equations, basis = _separated(equations) or (equations, None)
     per_task = max(8, min(1500, TASK_COEFFICIENTS // (len(equations.monomials) * len(equations.rows))))
     nodes: dict[str, object] = {}
     zeros: list[Zero] = []
@@ -105,14 +142,14 @@ def subdivide(
         for task, growth in zip(tasks, workers.run(grower, tasks), strict=True):
             branches += task if growth is None else growth.open
             if growth is not None:
-                nodes.update(growth.nodes)
+                nodes.update((path, _in_first_basis(n, basis) if basis else n) for path, n in growth.nodes.items())
                 too_deep += growth.too_deep
                 guesses += growth.guesses
         if isolate is not None:
             _new_zeros(guesses, zeros, isolate, workers)
         elif too_deep:
             reason = TOO_DEEP
-        if len(branches) + len(too_deep) > most_open or len(nodes) > MOST_CELLS:
+        if len(branches) + len(too_deep) > most_open or len(nodes) > most_cells:
             reason = TOO_MANY
         reason = workers.stopped or reason
         left = float(sum(Fraction(1, 1 << min(len(path), 60)) for path, _ in branches))

@@ -1,0 +1,120 @@
+"""Whether every local minimum is global. Enclosures can show that two losses differ; equality must be exact."""
+
+from dataclasses import dataclass
+
+from ..core.atoms import eq, ge, ne
+from ..core.context import Region
+from ..core.limits import demand
+from ..core.poly import Poly
+from ..core.step import Fact, Step, rule
+from ..core.syntax import read_poly
+from ..core.wording import Wording
+from ..dynamics import theorems
+from ..dynamics.bounds import Converges
+from ..dynamics.hessians import Curvature
+from ..dynamics.sets import Critical, CriticalList, Level, Point
+from ..dynamics.stability import Attracts
+from .intervals import over, within
+from .points import Located
+
+
+@dataclass(frozen=True)
+class SameLoss(Fact):
+    first: Region
+    second: Region
+
+    def words(self, say: Wording) -> str:
+        return f"The points ${self.first.label}$ and ${self.second.label}$ have the same loss."
+
+
+@dataclass(frozen=True)
+class SpuriousMinimum(Fact):
+    on_leaf: bool
+    region: Region
+    lower: Region
+
+    def words(self, say: Wording) -> str:
+        return (
+            f"In {say.space(self.on_leaf)}, ${self.region.label}$ is a local minimum that is not global: "
+            f"the loss is lower at ${self.lower.label}$."
+        )
+
+
+@dataclass(frozen=True)
+class NoSpuriousMinimum(Fact):
+    on_leaf: bool
+
+    def words(self, say: Wording) -> str:
+        return f"In {say.space(self.on_leaf)}, every local minimum of the loss is a global minimum."
+
+
+@rule("level")
+def level(step: Step) -> Level:
+    """If L = c at the points of the set where h ≠ 0, and h ≠ 0 on the box of its one point, then L = c there."""
+    located, variables = step.premise(Located, region=step.witness.take("set", step.region)), step.system.variables
+    value = step.witness.take("value", step.constant)
+    factor = step.witness.take("factor", lambda text: read_poly(text, variables))
+    low, high = over(variables, located.box)(factor)
+    demand(low > 0 or high < 0, "the factor may be 0 at the point")
+    step.require([*step.context.members(located.region), ne(factor)], eq(step.system.loss, value))
+    return Level(located.region, value)
+
+
+@rule("mirror")
+def mirror(step: Step) -> SameLoss:
+    """A map that permutes, negates and shifts the variables, and keeps L, takes a critical point to one of its loss."""
+    source, target = step.witness.take("from", step.region), step.witness.take("to", step.region)
+    variables, space = step.system.variables, step.context.space(target.on_leaf)
+    images = step.witness.each("map", lambda text: read_poly(text, variables))
+    linear = [eq(image - image.terms.get((), 0)) for image in images]
+    invertible = len(images) == len(variables) and {*linear} == {eq(Poly.symbol(name)) for name in variables}
+    demand(invertible, "each variable must occur, to the first power, in exactly one image")
+    values = dict(zip(variables, images, strict=True))
+    demand(step.system.loss.substitute(values) == step.system.loss, "the map does not keep the loss")
+    demand(all(atom.substitute(values) in space for atom in space), "the map does not keep the leaf")
+
+    step.premise(Critical, region=source)
+    step.require_all(step.context.members(source), space)
+    step.premise(Point, region=target)
+    demand(target.box is not None and not target.conditions, "the target must be given by a box, with no condition")
+    ranges = over(variables, step.premise(Located, region=source).box)
+    demand(within([*map(ranges, images)], target.box or ()), "the image is not shown to lie in the target's box")
+    return SameLoss(source, target)
+
+
+@rule("spurious-minimum")
+def spurious_minimum(step: Step) -> SpuriousMinimum:
+    """An attractor is a local minimum of its space. It is not global if a point of that space has a lower loss."""
+    on_leaf, system = step.on_leaf(), step.system
+    region, lower = step.witness.take("set", step.region), step.witness.take("lower", step.region)
+    step.premise(Attracts, on_leaf=on_leaf, region=region)
+    step.require_all(step.context.members(lower), step.context.space(on_leaf))
+    above, below = (over(system.variables, step.premise(Located, region=r).box)(system.loss) for r in (region, lower))
+    demand(below[1] < above[0], "the loss is not shown to be lower at the other point")
+    return SpuriousMinimum(on_leaf, region, lower)
+
+
+def _same_loss(step: Step, first: Region, second: Region) -> bool:
+    if step.find(SameLoss, first=first, second=second):
+        return True
+    known = step.find(Level, region=first)
+    return known is not None and step.find(Level, region=second, value=known.value) is not None
+
+
+@rule("no-spurious-minimum", theorems.CENTRE_STABLE)
+def no_spurious_minimum(step: Step) -> NoSpuriousMinimum:
+    """If orbits converge and L has finitely many critical values, the least is L's minimum.
+
+    A negative eigenvalue rules out a local minimum, so all are global if the other listed sets have one loss.
+    """
+    on_leaf, minima = step.on_leaf(), step.witness.each("sets", step.region)
+    step.premise(Converges)
+    for region in step.premise(CriticalList, on_leaf=on_leaf, box=None).regions:
+        if not step.find(Point, region=region):
+            step.premise(Level, region=region)
+        if region not in minima:
+            step.require([], ge(step.premise(Curvature, region=region).negative, 1))
+    for count, region in enumerate(minima[1:], 1):
+        linked = any(_same_loss(step, earlier, region) for earlier in minima[:count])
+        demand(linked, f"{region.label} is not shown to have the loss of an earlier set")
+    return NoSpuriousMinimum(on_leaf)
