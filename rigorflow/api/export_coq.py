@@ -1,0 +1,60 @@
+"""`export coq`: write a certificate's algebra as a Coq file."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..checker.core.limits import Refusal
+from ..checker.core.verify import check_file, printable
+from ..errors import InputError
+from ..files import PathLike, check_writable, write_whole
+from ..reporting.coq.document import coq_document
+from .result import Result
+
+MODULE_FILE = re.compile(r"[A-Za-z][A-Za-z0-9_]*\.v")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportedCoq(Result):
+    """The status is the checker's verdict on the certificate. Coq has not run."""
+
+    files: tuple[Path, ...] = ()
+    theorems: int = 0  # those that the file proves, lemmas included
+    hypotheses: int = 0  # the clauses that it assumes
+
+    def _details(self) -> dict[str, object]:
+        return {"files": [str(path) for path in self.files]}
+
+    def __str__(self) -> str:
+        if not self.files:
+            return super().__str__()
+        path = self.files[0]
+        assumed = f" from {self.hypotheses} clauses that it assumes" if self.hypotheses else ""
+        return (
+            f"Wrote {printable(str(path))}, which proves {self.theorems} theorems and lemmas{assumed}.\n"
+            "Its header says what it covers. Coq has not checked it yet.\n"
+            f"Check it with: {printable(_command(path))}"
+        )
+
+
+def _command(path: Path) -> str:
+    quoted = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    # coqc takes a module's name from the file's, and refuses one such as remark-5.4.v.
+    return f"coqc {quoted}" if MODULE_FILE.fullmatch(path.name) else f"cp {quoted} Certificate.v && coqc Certificate.v"
+
+
+def export_coq(path: PathLike, *, out: PathLike) -> ExportedCoq:
+    """Check a certificate and, unless it is rejected, write its algebra and its bounds on orbits for Coq to prove."""
+    target = check_writable(out)
+    checked = check_file(Path(path))
+    if target.exists() and target.samefile(path):
+        raise InputError(f"the Coq file would replace the certificate {printable(str(path))}")
+    if checked.verdict is None:
+        return ExportedCoq(status="rejected", reason=checked.reason)
+    try:
+        document = coq_document(checked.verdict)
+    except Refusal as refusal:
+        raise InputError(f"the certificate is valid, but too large to write for Coq: {refusal}") from None
+    written = write_whole(target, document.text.encode())
+    return ExportedCoq(files=(written,), theorems=document.theorems, hypotheses=document.hypotheses)

@@ -1,0 +1,112 @@
+Local Set Warnings "-ambiguous-paths".
+From Coquelicot Require Import Coquelicot.
+
+(* On [a, b): f is continuous from the right at a, and has the derivative df strictly between a and b.
+   Nothing is asked of f before a, or from b on. *)
+Definition derivative_on (a b : R) (f df : R -> R) : Prop :=
+  filterlim f (at_right a) (locally (f a)) /\ forall t, a < t < b -> is_derive f t (df t).
+
+(* Tools for the flow. They occur in proofs only. *)
+
+Section Calculus.
+Context {a b : R}.
+
+Lemma d_smooth (f df : R -> R) : (forall t, is_derive f t (df t)) -> derivative_on a b f df.
+Proof.
+  intros D. split; [| intros; apply D].
+  apply (filterlim_filter_le_1 (F := locally a)); [apply filter_le_within |].
+  apply (ex_derive_continuous f). now exists (df a).
+Qed.
+Lemma d_constant (c : R) : derivative_on a b (fun _ => c) (fun _ => 0).
+Proof. apply d_smooth. intros. exact (is_derive_const c t). Qed.
+Lemma d_identity : derivative_on a b (fun t => t) (fun _ => 1).
+Proof. apply d_smooth. intros. exact (is_derive_id t). Qed.
+Lemma d_same {f df dg} : derivative_on a b f df -> (forall t, df t = dg t) -> derivative_on a b f dg.
+Proof. intros [C D] E. split; [exact C |]. intros t H. rewrite <- E. now apply D. Qed.
+Lemma d_plus {f g df dg} : derivative_on a b f df -> derivative_on a b g dg ->
+  derivative_on a b (fun t => f t + g t) (fun t => df t + dg t).
+Proof.
+  intros [Cf Df] [Cg Dg]. split.
+  - exact (filterlim_comp_2 f g Rplus Cf Cg (filterlim_plus (f a) (g a))).
+  - intros t H. exact (is_derive_plus f g t _ _ (Df t H) (Dg t H)).
+Qed.
+Lemma d_times {f g df dg} : derivative_on a b f df -> derivative_on a b g dg ->
+  derivative_on a b (fun t => f t * g t) (fun t => df t * g t + f t * dg t).
+Proof.
+  intros [Cf Df] [Cg Dg]. split.
+  - exact (filterlim_comp_2 f g Rmult Cf Cg (filterlim_mult (f a) (g a))).
+  - intros t H. exact (is_derive_mult f g t _ _ (Df t H) (Dg t H) Rmult_comm).
+Qed.
+Lemma d_negative {f df} : derivative_on a b f df -> derivative_on a b (fun t => - f t) (fun t => - df t).
+Proof.
+  intros [C D]. split.
+  - exact (filterlim_comp _ _ _ f Ropp _ _ _ C (filterlim_opp (f a))).
+  - intros t H. exact (is_derive_opp f t _ (D t H)).
+Qed.
+Lemma d_minus {f g df dg} : derivative_on a b f df -> derivative_on a b g dg ->
+  derivative_on a b (fun t => f t - g t) (fun t => df t - dg t).
+Proof. intros F G. exact (d_plus F (d_negative G)). Qed.
+Lemma d_power k {f df} : derivative_on a b f df ->
+  derivative_on a b (fun t => f t ^ S k) (fun t => IZR (Z.of_nat (S k)) * f t ^ k * df t).
+Proof.
+  intros F. rewrite <- INR_IZR_INZ. induction k as [| k IH].
+  - apply (d_same (d_times F (d_constant 1))). intros. simpl. ring.
+  - apply (d_same (d_times F IH)). intros. rewrite (S_INR (S k)). simpl pow. ring.
+Qed.
+
+Lemma falls {f df} : derivative_on a b f df -> (forall t, a < t < b -> df t <= 0) ->
+  forall s t, a <= s <= t -> t < b -> f t <= f s.
+Proof.
+  intros [C D] N.
+  assert (inside : forall s t, a < s <= t -> t < b -> f t <= f s).
+  { intros s t Hs Ht. destruct (MVT_gen f s t df) as [c [Hc E]];
+      rewrite ?Rmin_left, ?Rmax_right in * by lra.
+    - intros. apply D. lra.
+    - intros x Hx. apply continuity_pt_filterlim, (ex_derive_continuous f). exists (df x). apply D. lra.
+    - pose proof (N c). pose proof (Rmult_le_pos (- df c) (t - s)). lra. }
+  intros s t [[Hs | <-] Hst] Ht; [apply inside; lra |].
+  destruct Hst as [Hat | <-]; [| lra].
+  apply (@closed_filterlim_loc _ _ (at_right a) _ f (fun y => f t <= y) (f a) C); [| apply closed_ge].
+  apply (filter_imp (F := locally a) (fun s => s < t)); [| now apply open_lt].
+  intros. apply inside; lra.
+Qed.
+Lemma stays {f df} : derivative_on a b f df -> (forall t, df t = 0) -> forall t, a <= t < b -> f t = f a.
+Proof.
+  intros F E t Ht. apply Rle_antisym; [| apply Ropp_le_cancel].
+  - apply (falls F); intros; rewrite ?E; lra.
+  - apply (falls (d_negative F)); intros; rewrite ?E; lra.
+Qed.
+End Calculus.
+
+Lemma decays {T f df} k : derivative_on 0 T f df -> (forall t, 0 <= t < T -> - df t >= k * f t) ->
+  forall t, 0 <= t < T -> f t <= f 0 * exp (- k * t).
+Proof.
+  intros F N t Ht.
+  assert (G : derivative_on 0 T (fun t => exp (k * t)) (fun t => k * exp (k * t))).
+  { apply d_smooth. intros. auto_derive; [exact I | ring]. }
+  apply (Rmult_le_reg_r (exp (k * t))); [apply exp_pos |].
+  rewrite Rmult_assoc, <- exp_plus. replace (- k * t + k * t) with (k * 0) by ring.
+  apply (falls (d_times F G)); try lra.
+  intros s Hs. pose proof (N s). pose proof (exp_pos (k * s)).
+  pose proof (Rmult_le_pos (- df s - k * f s) (exp (k * s))). lra.
+Qed.
+Lemma derive_at {f df : R -> R} x : derivative_on (x - 1) (x + 1) f df -> Derive f x = df x.
+Proof. intros [_ D]. apply is_derive_unique, D. lra. Qed.
+Lemma add_descent {s : R} g : s <= 0 -> s + g * - g <= 0.
+Proof. pose proof (pow2_ge_0 g). lra. Qed.
+Lemma keep_bound {size offset slope now start : R} :
+  offset + slope * now >= size -> slope >= 0 -> now <= start -> size <= offset + slope * start.
+Proof. intros. pose proof (Rmult_le_pos slope (start - now)). lra. Qed.
+
+(* Differentiates a polynomial in functions whose derivatives are hypotheses. *)
+Ltac differentiate :=
+  lazymatch goal with
+  | |- derivative_on _ _ (fun _ => ?c) _ => exact (d_constant c)
+  | |- derivative_on ?a ?b (fun t => @?f t + @?g t) _ => eapply (@d_plus a b f g); differentiate
+  | |- derivative_on ?a ?b (fun t => @?f t - @?g t) _ => eapply (@d_minus a b f g); differentiate
+  | |- derivative_on ?a ?b (fun t => @?f t * @?g t) _ => eapply (@d_times a b f g); differentiate
+  | |- derivative_on ?a ?b (fun t => - @?f t) _ => eapply (@d_negative a b f); differentiate
+  | |- derivative_on ?a ?b (fun t => @?f t ^ S ?k) _ => eapply (@d_power a b k f); differentiate
+  | _ => eassumption
+  end.
+Ltac tidy := cbv beta iota delta [Z.of_nat Pos.of_succ_nat Pos.succ].
