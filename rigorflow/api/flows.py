@@ -35,8 +35,8 @@ def derivation_for(problem: Problem, to_limits: bool) -> Derivation:
     if problem.model is None:
         return Derivation(with_invariants(problem, find_invariants(problem)))
     if to_limits and problem.model["name"] in WITH_WALLS and size <= MOST_VARIABLES_FOR_WALLS:
-        from ..proofs.known_limits import with_walls
+        from ..proofs import known_limits
 
         with suppress(Undecided):
-            return with_walls(problem)
+            return known_limits.with_walls(problem)
     return Derivation(problem)

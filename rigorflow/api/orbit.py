@@ -18,6 +18,7 @@ from ..models.load import Settings, load_numeric_problem
 from ..models.numbers import exact_number, exact_numbers, shown
 from ..models.problem import Problem
 from ..prover.certificate import Certificate, certify_sections
+from ..prover.orbits.numbers import clipped
 from ..prover.orbits.proof import prove_orbit
 from ..prover.orbits.track import Track
 from ..prover.parallel import Workers
@@ -131,7 +132,7 @@ def orbit(
         def expired(track: Track) -> bool:
             if len(track.pieces) % 16 == 1:
                 share = float(track.time / request.until) if request.until else 0
-                clock.progress(f"following the orbit, at time {float(min(track.time, 10**99)):.4g}", share, 1)
+                clock.progress(f"following the orbit, at time {clipped(track.time, 10**99):.4g}", share, 1)
             return clock.stopped is not None
 
         derivation = derivation_for(problem, to_limits=request.until is None)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from proofs import critical_points as critical_points
     from proofs import full_critical as full_critical
     from proofs import full_model as full_model
+    from proofs import known_limits as known_limits
     from proofs import model as model
     from proofs import remark_4_3 as remark_4_3
     from proofs import remark_5_4 as remark_5_4

@@ -21,7 +21,7 @@ from .figure_files import COLOURS, plain_style
 
 Array = NDArray[np.float64]
 SAMPLES = 600
-LARGEST = 10**100
+LARGEST = Fraction(10**100)
 MOST_NAMED = 14
 OTHERS = "#999999"
 
@@ -113,7 +113,9 @@ def orbit_figure(section: Section, claim: int = 0) -> Figure:
                 above.fill_between(trace.times, middle - spread, middle + spread, color=colour, alpha=0.3, linewidth=0)
                 above.plot(trace.times, middle, dashes, color=colour, marker=marker, linewidth=1.4)
             below.plot(trace.times, _loss(system, trace.middle), color="black", marker=marker, linewidth=1.4)
-        handles = [Line2D([], [], color=colour, linestyle=dashes) for colour, dashes in styles.values()]
+        handles = [
+            Line2D([], [], color=colour, linestyle="-" if dashes == "-" else "--") for colour, dashes in styles.values()
+        ]
         # Matplotlib hides a label that starts with an underscore.
         labels = [f" {system.variables[index]}" for index in named]
         if fact.limit is not None:
@@ -125,11 +127,11 @@ def orbit_figure(section: Section, claim: int = 0) -> Figure:
         first = traces[0]
         _spread_out(above, first.middle)
         _spread_out(below, _loss(system, first.middle))
-        early = float(first.times[len(first.times) // 4])
-        if 0 < 200 * early < first.times[-1]:
+        early = float(first.times[len(first.times) // 16])
+        if 0 < 1000 * early < first.times[-1]:
             below.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(early)))
         if first.times[-1] > 0:
             below.set_xlim(0, max(trace.times[-1] for trace in traces))
         above.set(title=_title(fact), ylabel="coordinates")
-        below.set(xlabel="time", ylabel="loss, on the middle curve" if fact.request.radius else "loss")
+        below.set(xlabel="time", ylabel="loss (middle curve)" if fact.request.radius else "loss")
     return figure

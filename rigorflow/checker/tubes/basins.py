@@ -10,12 +10,13 @@ from ..core.poly import Poly
 from ..core.reader import as_flag, as_identifier
 from ..core.step import Fact, Step, rule
 from ..core.syntax import write_number
-from ..core.wording import Wording, box_words, listed
+from ..core.wording import Wording, box_words, exact, listed
 from ..dynamics.walls import Ends
 from ..enclosures.intervals import pay_for_fractions, within
 from . import theorems
 from .cover import check_cells, read_cover
 from .field import Field
+from .goals import named_set
 from .series import shape_of
 from .tube import Band, Tube, read_piece
 
@@ -44,8 +45,13 @@ class Basins(Fact):
 
 @dataclass(frozen=True)
 class Well(Ends):
+    radius: Fraction
+
     def words(self, say: Wording) -> str:
-        return f"${self.region.label}$ is exactly one point, a strict local minimum. {super().words(say)}"
+        return (
+            f"${self.region.label}$ is exactly one point, a strict local minimum. It lies in a ball of radius "
+            f"${exact(self.radius)}$ from which every orbit converges to it."
+        )
 
 
 @rule("well", theorems.TRAP)
@@ -63,7 +69,7 @@ def well(step: Step) -> Well:
     farthest = sum(max(value - low, high - value) ** 2 for value, (low, high) in zip(centre, box, strict=True))
     demand(farthest <= trap.radius**2, "the set's box is not inside the trap")
     distance = Poly.sum((Poly.symbol(name) - value) ** 2 for name, value in zip(variables, centre, strict=True))
-    return Well(False, (le(distance, trap.radius**2),), region)
+    return Well(False, (le(distance, trap.radius**2),), region, trap.radius)
 
 
 def _area(cell: Box) -> Fraction:
@@ -80,15 +86,15 @@ def basins(step: Step) -> Basins:
     demand(len(free) == 2 and sorted(free) == sorted(names), "the plane must name the box's two sides with a length")
     first, second = map(variables.index, names)
     cover = step.witness.take("cover", lambda value: read_cover(value, box))
-    outcomes = iter(check_cells(step, box, [cell for cell in cover if cell[1] is not None]))
+    labels = [outcome.label or "" for outcome in check_cells(step, box, [c for c in cover if c[1] is not None])]
+    demand(all(labels), "a tube does not name the set at which it ends")
+    sets, ends = {label: named_set(step, label) for label in dict.fromkeys(labels)}, iter(labels)
     cells: list[tuple[Box, Region | None]] = []
     areas: dict[Region, Fraction] = {}
     for cell, tube in cover:
         sides, region = (cell[first], cell[second]), None
         if tube is not None:
-            label = next(outcomes).label
-            demand(label is not None, "a tube does not name the set at which it ends")
-            region = step.region(label)
+            region = sets[next(ends)]
             areas[region] = areas.get(region, 0) + _area(sides)
         cells.append((sides, region))
     whole = _area((box[first], box[second]))

@@ -130,8 +130,8 @@ class Survey:
         for signs in product((-1, 1), repeat=self._directions):
             spend(len(sums) ** 2)
             rows = [[middle + sum(map(mul, signs, slopes)) for middle, slopes, _ in row] for row in self._forms]
-            for row, total in zip(rows, sums, strict=True):
-                row[-1] -= total
+            for i, total in enumerate(sums):
+                rows[i][i] -= total
             yield rows
 
     def demand_rate(self, rate: Fraction, radius: Fraction) -> None:

@@ -1,11 +1,14 @@
 """Named sets as the ends of tubes. A box of starts may meet many leaves, so the leaf's values are parameters."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from ..core.context import Box, Context
+from ..core.atoms import Atom, eq, gt, lt
+from ..core.context import Box, Context, Region
 from ..core.limits import demand, spend
 from ..core.poly import Poly
+from ..core.step import Step
 from ..dynamics.walls import Ends
 from ..enclosures.intervals import Interval, Ranges, outward, over, quotient, square_root, within
 from .field import Functions, units_above
@@ -13,6 +16,7 @@ from .series import Series
 from .tube import Band, enclosures
 
 CONSTANT_BITS = 256
+SIGNS = {"+": gt, "0": eq, "-": lt}
 
 
 def leaves_of(context: Context, start: Box) -> dict[str, Interval]:
@@ -36,6 +40,21 @@ def constants(
             value = square_root((max(low, Fraction(0)), high), bits) if definition.root else (low, high)
             known[name] = outward(value, bits)
     return known
+
+
+def named_signs(label: str, variables: Sequence[str]) -> list[Atom]:
+    """What a label says of its set: A(+0-) gives the signs of the last three variables, and M1 says nothing."""
+    match = re.fullmatch(r"M[0-9]+|A\(([+0-]+)\)", label)
+    signs = (match[1] or "") if match else ""
+    demand(match is not None and len(signs) <= len(variables), "a limit's label is M and a number, or A and signs")
+    return [SIGNS[sign](Poly.symbol(name)) for sign, name in zip(signs[::-1], variables[::-1], strict=False)]
+
+
+def named_set(step: Step, label: str) -> Region:
+    """The set of this label. Results give limits by their labels, so the signs in it must be true."""
+    region = step.region(label)
+    step.require_all(step.context.members(region), named_signs(label, step.system.variables))
+    return region
 
 
 class Goals:

@@ -1,10 +1,13 @@
 """The result of `orbit`, from the checked facts."""
 
+from fractions import Fraction
+
 from ..core.context import Box
 from ..core.limits import demand
 from ..core.results import about_system
 from ..core.section import Section
 from ..core.syntax import write_number
+from ..core.wording import decimal
 from ..enclosures.intervals import enclosure
 from .orbits import STOPS, Limit, Orbit
 
@@ -23,9 +26,9 @@ def limit_name(limit: Limit) -> str:
 def shortfall(orbit: Orbit) -> str | None:
     """Why the fact is less than was asked for, if it is."""
     if orbit.stopped is not None:
-        return (
-            f"the search stopped at time {enclosure((orbit.time or 0, orbit.time or 0), 12)[0]}: {STOPS[orbit.stopped]}"
-        )
+        time = orbit.time or Fraction(0)
+        places = 12 + max(0, time.denominator.bit_length() - time.numerator.bit_length()) // 4
+        return f"the search stopped at time {decimal(time, places, upward=False)}: {STOPS[orbit.stopped]}"
     sides = (*orbit.limit.box, orbit.limit.loss) if orbit.limit else orbit.state or ()
     unit = 10**orbit.request.digits
     if orbit.request.radius or all((b - a) * unit <= max(1, min(abs(a), abs(b))) for a, b in sides):

@@ -15,11 +15,11 @@ from ..core.wording import LOSS, STATE, Wording, box_words, exact, listed
 from ..dynamics.bounds import Bounded
 from ..dynamics.sets import Level, Point
 from ..dynamics.theorems import UNIQUENESS
-from ..enclosures.intervals import Interval, Ranges, over, pay_for_fractions
+from ..enclosures.intervals import ZERO, Interval, Ranges, over, pay_for_fractions
 from . import theorems
 from .cover import Outcome, check_cells, read_cover
 from .field import demand_numeric
-from .goals import constants, leaves_of
+from .goals import constants, named_set
 from .tube import hull
 
 MOST_PLACES = 2_100
@@ -146,7 +146,7 @@ def _limit(step: Step, request: Request, outcomes: Sequence[Outcome]) -> tuple[B
     """The bound for all time, and the limits: from the traps, and from the set's position where that is known."""
     label, variables = outcomes[0].label, step.system.variables
     demand(all(outcome.label == label for outcome in outcomes), "the tubes end in different sets")
-    region = None if label is None else step.region(label)
+    region = None if label is None else named_set(step, label)
     bound, losses = hull(outcome.bound for outcome in outcomes), hull((o.loss,) for o in outcomes if o.loss)
     traps = [outcome.limits for outcome in outcomes if outcome.limits]
     trapped = len(traps) == len(outcomes)
@@ -201,9 +201,7 @@ def rest(step: Step) -> Orbit:
     demand_numeric(system)
     values, places = over(system.variables, request.box), request.digits + 1
     demand(not request.radius, "the start must be a point")
-    demand(
-        all(values(system.loss.derivative(name)) == (0, 0) for name in system.variables), "the start is not critical"
-    )
+    demand(all(values(system.loss.derivative(name)) == ZERO for name in system.variables), "the start is not critical")
     leaves, box = rounded(leaf_ranges(step.context, request), places), rounded(request.box, places)
     if request.until is not None:
         return Orbit(request, leaves, box, request.until, box, None)

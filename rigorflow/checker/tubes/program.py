@@ -96,4 +96,5 @@ class Program:
             quotient = self._sum({_divided(monomial, name): rest.pop(monomial) for monomial in group})
             coefficients.append(Fraction(1))
             nodes.append(self._append(Product(self._monomials[((name, 1),)], quotient)))
-        return self._append(Sum((*coefficients, *rest.values()), (*nodes, *map(self._monomial, rest))))
+        total = Sum((*coefficients, *rest.values()), (*nodes, *map(self._monomial, rest)))
+        return total.nodes[0] if total.coefficients == (Fraction(1),) else self._append(total)

@@ -51,7 +51,7 @@ def well_at(flow: Flow, position: Position) -> Attractor | None:
     track = Track(flow, tuple((Fraction(value), Fraction(value)) for value in position), 0, WELL_ACCURACY)
     with np.errstate(all="ignore"):
         minimum = nearby_minimum(track)
-        fitted = minimum and resting_piece(track, minimum, None, WELL_ACCURACY + 32)
+        fitted = resting_piece(track, minimum, None, WELL_ACCURACY + 32) if minimum else None
     if minimum is None or fitted is None:
         return None
     trap, low, high = fitted.piece, log2(fitted.piece.radius), 40.0

@@ -79,7 +79,7 @@ def examine(plan: Plan, cell: Box, doubtful: bool) -> Report:
         return Report(minimum=minimum)
     if reason is None:
         end = track.trap.end if track.trap else None
-        limits = end and (*end.box(), *end.range_of(plan.flow.field.loss))
+        limits = (*end.box(), *end.range_of(plan.flow.field.loss)) if end else None
         return Report(tube=track.witness(), limits=limits, letters=track.letters + 80)
     if doubtful and _is_hopeless(plan, cell):
         return Report()

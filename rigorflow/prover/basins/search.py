@@ -6,10 +6,9 @@ from functools import partial
 
 from ...checker.core.context import Box
 from ...checker.core.step import Fact
-from ...checker.dynamics.walls import Ends
 from ...checker.tubes.cover import halves
 from ..derivation import Derivation, written
-from ..orbits.proof import facts_of, flow_of
+from ..orbits.proof import facts_about, flow_of
 from ..parallel import Workers
 from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
@@ -104,9 +103,10 @@ class PlaneSearch:
     def name_ends(self) -> list[Fact]:
         """Give each tube the final label of its set, and return the facts that the tubes rest on."""
         reports = [cell.report for cell in self.root.decided()]
-        if self.plan.ending == "walls" or not reports:
-            return facts_of(self.derivation, Ends)
         tubes = [report.tube for report in reports if report.tube]
+        if self.plan.ending == "walls" or not tubes:
+            used = sorted({str(tube["set"]) for tube in tubes})
+            return [fact for label in used for fact in facts_about(self.derivation, label)]
         if self.plan.ending == "wells":
             ends = [self._wells[str(tube["set"])] for tube in tubes]
         else:

@@ -1,6 +1,7 @@
 """The field ∇G in machine floats, on polynomials in the parameters ξ, with all products of one depth at once."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from ...checker.tubes.program import Product, Program
 from ...checker.tubes.series import Series, Shape
 from ...checker.tubes.tube import GUARD_BITS
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,13 @@ class Layers:
 
     def __init__(self, program: Program, outputs: list[int]) -> None:
         first = 1 + len(program.inputs)
-        operations = program.operations[: max(outputs) + 1 - first]
+        operations = program.operations[: max(0, max(outputs) + 1 - first)]
         depths = [0] * first
         for operation in operations:
-            is_product = isinstance(operation, Product)
-            depths.append(max(depths[node] for node in (operation if is_product else operation.nodes)) + is_product)  # type: ignore[union-attr, call-overload]
+            if isinstance(operation, Product):
+                depths.append(max(depths[operation.left], depths[operation.right]) + 1)
+            else:
+                depths.append(max(depths[node] for node in operation.nodes))
         products = {node: o for node, o in enumerate(operations, first) if isinstance(o, Product)}
         order = [*range(first), *sorted(products, key=depths.__getitem__)]
         self.rows = len(order)

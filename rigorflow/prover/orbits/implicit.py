@@ -102,7 +102,7 @@ def implicit_piece(
         return None, -2
     # Both what the piece adds to the error, and what its rate gives away, must be small.
     rate, time = float(fitted.piece.rate), float(length)
-    added = fitted.drift / max(1, -fitted.piece.rate * length)
+    added = fitted.drift / max(Fraction(1), -fitted.piece.rate * length)
     if tube.shape.parameters:
         tolerance = max(tolerance, log2(now.error) - 1)
     room = (tolerance + 2 - log2(added)) / (order + 1)

@@ -12,6 +12,11 @@ def log2(value: Fraction | float) -> float:
     return math.log2(abs(value))
 
 
+def clipped(value: Fraction, largest: int = 10**6) -> float:
+    """The value as a float, or the nearer of ±largest."""
+    return float(value) if abs(value) < largest else float(largest if value > 0 else -largest)
+
+
 def short_above(value: Fraction, digits: int = 3) -> Fraction:
     """A decimal with about so many significant digits that is at least the value."""
     if not value:

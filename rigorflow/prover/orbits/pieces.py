@@ -11,7 +11,7 @@ from ...checker.core.wording import exact
 from ...checker.tubes.field import Survey
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import GUARD_BITS, Band, Piece, Tube, at_time, final_error
-from .numbers import short_above
+from .numbers import clipped, short_above
 
 ATTEMPTS = 5
 # Below this, an error is too small to change the rate, so the radius may be generous.
@@ -45,7 +45,7 @@ def fit(
         needed = max(first, drift / Fraction(-hint)) if hint < 0 else first
     else:
         exponent = Fraction(hint) * length
-        needed = (first + drift / max(1, -exponent)) * Fraction(math.exp(min(max(exponent, 0), 8)))
+        needed = (first + drift / max(Fraction(1), -exponent)) * Fraction(math.exp(max(clipped(exponent, 8), 0)))
     for _ in range(ATTEMPTS):
         radius = short_above(needed * (8 if needed < NEGLIGIBLE else Fraction(11, 10)), 2)
         piece = Piece(length, precision, curve, radius, least_rate(survey, radius))

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from ...checker.core.context import Box
 from ...checker.core.limits import Refusal
-from ...checker.core.step import Fact
+from ...checker.core.step import Clause, Fact
 from ...checker.dynamics.bounds import Bounded
 from ...checker.dynamics.sets import Level, Point
 from ...checker.dynamics.walls import Ends
-from ...checker.enclosures.intervals import over
-from ...checker.tubes.goals import Goals, leaves_of
+from ...checker.enclosures.intervals import ZERO, over
+from ...checker.tubes.goals import Goals, leaves_of, named_signs
 from ...checker.tubes.orbits import Request, enclose_constants
 from ...errors import Undecided
 from ..derivation import Derivation, written
@@ -35,6 +35,14 @@ def flow_of(derivation: Derivation, start: Box, with_goals: bool) -> Flow:
     ends = facts_of(derivation, Ends) if with_goals else []
     goals = Goals(context, leaves_of(context, start), ends) if ends else None
     return Flow(context.system, balanced_weight(context.system, start), goals)
+
+
+def facts_about(derivation: Derivation, label: str) -> list[Fact]:
+    """From where orbits reach the set, and that it has the signs which its label gives."""
+    context = derivation.context
+    members, signs = context.members(context.regions[label]), named_signs(label, context.system.variables)
+    ends = [fact for fact in facts_of(derivation, Ends) if fact.region.label == label]
+    return [*ends, *(derivation.lemma(Clause(members, (sign,))) for sign in signs if sign not in members)]
 
 
 def _reach(derivation: Derivation, request: Request, found: Found, bounded: Bounded) -> Fraction:
@@ -66,8 +74,7 @@ def _limit_premises(derivation: Derivation, request: Request, found: Found) -> t
     if label is None:
         return [], witness
     region = derivation.context.regions[label]
-    premises = [fact for fact in facts_of(derivation, Ends) if fact.region == region]
-    known: list[Fact] = [*premises]
+    known = facts_about(derivation, label)
     known += (fact for fact in facts_of(derivation, Level) if fact.region == region)
     for point in facts_of(derivation, Point):
         if point.region == region and (slices := _slices(derivation, request, point)):
@@ -83,7 +90,7 @@ def _limit_premises(derivation: Derivation, request: Request, found: Found) -> t
 def _is_critical(derivation: Derivation, request: Request) -> bool:
     system = derivation.context.system
     values = over(system.variables, request.box)
-    return not request.radius and all(values(system.loss.derivative(name)) == (0, 0) for name in system.variables)
+    return not request.radius and all(values(system.loss.derivative(name)) == ZERO for name in system.variables)
 
 
 def prove_orbit(

@@ -9,7 +9,7 @@ from typing import ParamSpec
 import numpy as np
 
 from ...checker.core.limits import Refusal
-from .numbers import log2
+from .numbers import clipped, log2
 from .rest import Minimum, nearby_minimum, resting_piece
 from .track import Track
 
@@ -72,7 +72,7 @@ def run_until(track: Track, until: Fraction, expired: Expired) -> str | None:
 
 def _rest_until(track: Track, remaining: Fraction) -> bool:
     """Finish in one piece, if by the end the orbits will have all but reached a minimum."""
-    decay = float(min(-track.pieces[-1].rate * remaining, 10**6)) / math.log(2)
+    decay = clipped(-track.pieces[-1].rate * remaining) / math.log(2)
     wanted = max(max(track.magnitude, 0) - track.accuracy + 2, track.spread - 8)
     minimum = nearby_minimum(track) if track.motion - decay < wanted + 2 else None
     if minimum is None or log2(minimum.distance) > min(_closeness(track), wanted + decay):
@@ -102,7 +102,8 @@ def set_trap(track: Track, minimum: Minimum, accuracy: int) -> bool:
 
 
 def look_for_set(track: Track) -> bool:
-    if track.label is None and track.flow.goals is not None:
+    """Label the track with a set that draws in the orbits from its present end."""
+    if track.flow.goals is not None:
         track.label = min(track.flow.goals.reached(track.now), default=None)
     return track.label is not None
 
@@ -117,11 +118,13 @@ def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
             named_at = count
         hurried = count >= EXTRA_PIECES and count % 10 == 0
         minimum = nearby_minimum(track) if hurried or not count or _slow(track) else None
-        if minimum and (hurried or log2(minimum.distance) <= _closeness(track)) and set_trap(track, minimum, accuracy):
+        close = minimum and log2(minimum.distance) <= _closeness(track)
+        ready = close and (look_for_set(track) or track.flow.goals is None)
+        if minimum and (ready or hurried) and set_trap(track, minimum, accuracy):
             look_for_set(track)
             return None
         idle = idle + 1 if count and track.motion < track.tolerance() + 4 else 0
-        if named_at is not None and count > named_at + EXTRA_PIECES:
+        if named_at is not None and count > named_at + EXTRA_PIECES and look_for_set(track):
             return None
         if track.magnitude > max(track.first_magnitude, 0) + 40:
             reason: str | None = "growth"
@@ -135,7 +138,7 @@ def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
 
 @_guarded
 def run_to_set(track: Track, most_pieces: int, enough: Callable[[Track], bool], expired: Expired) -> str | None:
-    """For a cell of a plane: stop at the first set that draws its orbits in, or where G is convex and that is enough."""
+    """For a cell of a plane: stop at the first set that draws it in, or where G is convex and that is enough."""
     while not look_for_set(track) and not (track.pieces and track.pieces[-1].rate < 0 and enough(track)):
         if len(track.pieces) >= most_pieces or track.magnitude > max(track.first_magnitude, 0) + 20:
             return "size"

@@ -44,7 +44,7 @@ def degrees(parameters: int) -> list[int]:
 def _excess(track: Track, digits: int) -> float:
     """By how many bits the error is too large for an enclosure of each coordinate to have these digits."""
     smallest = min(min(abs(low), abs(high)) for low, high in track.now.box())
-    return log2(track.now.error * 10**digits / max(1, smallest) * Fraction(5, 2))
+    return log2(track.now.error * 10**digits / max(Fraction(1), smallest) * Fraction(5, 2))
 
 
 def _point_until(flow: Flow, request: Request, until: Fraction, expired: Expired) -> Found:
@@ -52,6 +52,7 @@ def _point_until(flow: Flow, request: Request, until: Fraction, expired: Expired
     best = None
     while True:
         track = Track(flow, request.box, 0, accuracy)
+        track.horizon = until if best is None and not request.radius else None
         reason = run_until(track, until, expired)
         if best is None or track.time >= best.tracks[0].time:
             best = Found([track], reason)
@@ -60,7 +61,8 @@ def _point_until(flow: Flow, request: Request, until: Fraction, expired: Expired
             return best
         if request.radius and (reason is None and log2(request.radius) > 8 - accuracy):
             return best
-        accuracy = min(accuracy + math.ceil(excess) + 3, first + MOST_EXTRA_BITS)
+        hopeful = track.horizon is not None and any(piece.rate < 0 for piece in track.pieces)
+        accuracy = min(accuracy + (2 if hopeful else math.ceil(excess) + 3), first + MOST_EXTRA_BITS)
 
 
 def _point_to_limit(flow: Flow, box: Box, digits: int, expired: Expired) -> Found:
@@ -159,7 +161,7 @@ class BoxSearch:
 
 def find_tubes(flow: Flow, request: Request, expired: Expired) -> Found:
     # Floats cannot tell apart the points of so small a box; it then counts as an error about its centre.
-    if log2(request.radius / max(1, *map(abs, request.centre))) > 8 - FLOAT_BITS:
+    if log2(request.radius / max(Fraction(1), *map(abs, request.centre))) > 8 - FLOAT_BITS:
         return BoxSearch(flow, request, expired).run()
     if request.until is None:
         return _point_to_limit(flow, request.box, request.digits, expired)

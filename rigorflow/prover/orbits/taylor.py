@@ -1,6 +1,7 @@
 """Taylor series of an orbit: in machine floats while their 53 bits suffice, and in Arb beyond that."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from operator import mul
@@ -55,6 +56,25 @@ def _scaled(ball: Any, bits: int) -> int:
     return mantissa << exponent + bits if exponent + bits >= 0 else mantissa >> -exponent - bits
 
 
+class _Combination:
+    def __init__(self, coefficients: Sequence[Fraction], terms: list[list[Any]]) -> None:
+        self._terms = list(zip(map(_ball, coefficients), terms, strict=True))
+        self.values: list[Any] = []
+
+    def extend(self, power: int) -> None:
+        first, *others = [coefficient * term[power] for coefficient, term in self._terms]
+        self.values.append(sum(others, first))
+
+
+class _Convolution:
+    def __init__(self, left: list[Any], right: list[Any]) -> None:
+        self._left, self._right = left, right
+        self.values: list[Any] = []
+
+    def extend(self, power: int) -> None:
+        self.values.append(sum(map(mul, self._left, self._right[power::-1])))
+
+
 class ArbExpansion:
     """For a single orbit. Only the balls' midpoints are used: the checker bounds the error anew."""
 
@@ -67,18 +87,16 @@ class ArbExpansion:
             self._series = nodes[1 : 1 + len(band.curve)]
             for constant in (nodes[0], *nodes[1 + len(band.curve) :]):
                 constant += [arb(0)] * order
-            plan = []
-            for operation in field.program.operations[: max(field.gradient) + 1 - len(nodes)]:
+            steps: list[_Convolution | _Combination] = []
+            for operation in field.program.operations[: max(0, max(field.gradient) + 1 - len(nodes))]:
                 if isinstance(operation, Product):
-                    plan.append((True, nodes[operation.left], nodes[operation.right], values := []))  # type: ignore[var-annotated]
+                    steps.append(_Convolution(nodes[operation.left], nodes[operation.right]))
                 else:
-                    terms = [nodes[node] for node in operation.nodes]
-                    plan.append((False, list(map(_ball, operation.coefficients)), terms, values := []))
-                nodes.append(values)
+                    steps.append(_Combination(operation.coefficients, [nodes[node] for node in operation.nodes]))
+                nodes.append(steps[-1].values)
             for power in range(order):
-                for is_product, left, right, values in plan:
-                    others = right[power::-1] if is_product else [term[power] for term in right]
-                    values.append(sum(map(mul, left, others)))
+                for step in steps:
+                    step.extend(power)
                 factor = _ball(-unit / (power + 1))
                 for series, node in zip(self._series, field.gradient, strict=True):
                     series.append((nodes[node][power] * factor).mid())

@@ -8,12 +8,14 @@ from ...checker.tubes.tube import GUARD_BITS, Piece, Tube
 from .floats import as_floats
 from .flow import Flow
 from .implicit import implicit_piece
-from .numbers import log2, short_power
+from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
 from .taylor import ArbExpansion, Expansion, FloatExpansion
 
 FLOAT_BITS = 49  # the most that floats can give, relative to the state
 FLOAT_RANGE = 60
+COARSEST_BITS = 26  # enough for the bound and the plot
+LOOSEST_BITS = 11  # relative to the width of a box
 MOST_CORNER_WORK = 3_000
 FIRST_STRIDE = 24  # an orbit that needs fewer pieces is not stiff
 STRIDE = 6  # an implicit piece costs as much as so many of Taylor's
@@ -34,6 +36,7 @@ class Track:
         self.pieces: list[Piece] = []
         self.trap: Fitted | None = None
         self.label: str | None = None
+        self.horizon: Fraction | None = None  # if set, errors are expected to decay until then as they do now
         self.time, self.letters = Fraction(0), 0
         self.step = Fraction(1, 16)
         self.now = self.tube.opening(64)
@@ -66,13 +69,15 @@ class Track:
         """log₂ of the error that the next piece may add. Much less than the error so far would be of no use."""
         floor, error = max(self.magnitude, 0) - self.accuracy, log2(self.now.error) if self.pieces else -math.inf
         if not self.tube.shape.parameters:
+            if self.horizon is not None and self._rate < 0:
+                decay = clipped(Fraction(-self._rate) * (self.horizon - self.time - 2 * self.step))
+                return floor + max(0, min(decay * 0.9 / math.log(2), self.accuracy - COARSEST_BITS))
             return max(floor, min(error - 6, floor + 8))
         spread = self.spread
-        return max(floor, spread + max(-16, min(error - spread - 4, -7), min(self.degree * spread - 2, -7)))
+        size = spread - max(self.magnitude, 0)
+        return max(floor, spread + min(max(-18, error - spread - 5, self.degree * size - 2), -LOOSEST_BITS))
 
-    def _expand(self, tolerance: float, bits: int) -> Expansion:
-        depth = max(self.magnitude, 0) - tolerance
-        order = math.ceil(0.45 * depth) + 2
+    def _expand(self, order: int, depth: float, bits: int) -> Expansion:
         if self.levels is not None and self.in_float_range and (depth <= FLOAT_BITS or self.tube.shape.parameters):
             expansion = FloatExpansion(self.flow.floats, self.now, self.levels, order, self.step)
             if all(size < math.inf for size in expansion.sizes) or self.tube.shape.parameters:
@@ -112,10 +117,14 @@ class Track:
 
     def _taylor_step(self, until: Fraction | None) -> bool:
         tolerance = self.tolerance()
-        bits = max(0, math.ceil(4 - tolerance))
+        depth = max(self.magnitude, 0) - tolerance
+        # For a point a piece's fixed cost outweighs its products, so a higher order and fewer pieces pay.
+        order = math.ceil(0.42 * depth) + (2 if self.tube.shape.parameters else 16)
+        # Rounding the k-th coefficient costs k times as much in the derivative.
+        bits = max(0, math.ceil(2 * math.log2(order) - 2 - tolerance))
         if not self.pieces:
             self.now = self.tube.opening(max(64, bits + GUARD_BITS))
-        expansion = self._expand(tolerance, bits)
+        expansion = self._expand(order, depth, bits)
         if not all(size < math.inf for size in expansion.sizes):
             return False
         length = short_power(self._reach(expansion, tolerance) + log2(self.step))
@@ -128,6 +137,8 @@ class Track:
                 self.step = length
                 self.append(fitted)
                 return True
+            if self._rate > 0 and log2(self.now.error) > self.spread - 4 > -math.inf:
+                break  # the error itself now drives the rate up, and shorter steps would only follow its blow-up
             length = short_power(log2(used) - 2)
         return False
 
