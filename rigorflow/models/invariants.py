@@ -12,11 +12,14 @@ from flint import fmpq, fmpq_mat
 from ..checker.core.poly import Poly
 from ..checker.core.system import System
 from .factors import to_flint
+from .linear import independent
 from .problem import Problem
 from .symbols import cleared
 
 # With more variables than this, products of different variables are not tried.
 MIXED_VARIABLES = 40
+# With more than this, nothing is.
+MOST_VARIABLES = 128
 Product = tuple[int, ...]  # the indices of one or two variables
 
 
@@ -56,18 +59,14 @@ def _conserved(system: System, candidates: Sequence[Product]) -> list[Poly]:
 
 def _new(known: Sequence[Poly], candidates: Sequence[Poly]) -> list[Poly]:
     """The candidates that are not a constant plus a linear combination of the known and the earlier ones."""
-    if not candidates:
-        return []
-    columns = [*known, *candidates]
-    monomials = {monomial for poly in columns for monomial in poly.terms if monomial}
-    rows = [[fmpq(*poly.terms.get(monomial, 0).as_integer_ratio()) for poly in columns] for monomial in monomials]
-    return [columns[pivot] for pivot in _echelon(rows) if pivot >= len(known)]
+    polys = [Poly.of(1), *known, *candidates]
+    return [polys[index] for index in independent(polys) if index > len(known)]
 
 
 def find_invariants(problem: Problem) -> dict[str, Poly]:
     """The invariants of degree 1 and 2 that the system does not yet name, as I1, I2, …, the same on every run."""
     system = problem.system
-    if not system.in_coordinates:
+    if not system.in_coordinates or len(system.variables) > MOST_VARIABLES:
         return {}
     cleared_system = System(system.variables, cleared(system.loss, problem.reciprocals)[0], {})
     indices = range(len(system.variables))
@@ -88,3 +87,14 @@ def with_invariants(problem: Problem, invariants: dict[str, Poly]) -> Problem:
     if problem.model is not None:
         return problem
     return replace(problem, system=replace(problem.system, invariants={**problem.system.invariants, **invariants}))
+
+
+def left_to_fix(problem: Problem) -> list[str]:
+    """Invariants that the leaf leaves free, and of which none is a function of the leaf's or of the others."""
+    system, chance = problem.system, random.Random(0)
+    point = {name: chance.randrange(1, 10**6) for name in (*system.variables, *problem.parameters)}
+    names = [*problem.leaf, *(name for name in system.invariants if name not in problem.leaf)]
+    gradients = [system.gradient(cleared(system.invariants[name], problem.reciprocals)[0]) for name in names]
+    return [
+        names[index] for index in independent([g.substitute(point) for g in gradients]) if index >= len(problem.leaf)
+    ]

@@ -13,6 +13,7 @@ from ..errors import InputError
 FILE_BYTES = 1_000_000
 # The reader of TOML takes quadratic time on a dotted key, and no loss file needs more than one dot.
 DOTTED_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{{0,64}}+"|'[^'\n]{{0,64}}+')[ \t]*+){{{limits.NESTING}}}""")
+PASTED_SPACE = re.compile(r"[\xa0\u2000-\u200b\u202f\u2060\ufeff]")
 BARE_KEY = re.compile(r"^([ \t]*)(\w+)([ \t]*=)", re.MULTILINE)
 
 
@@ -20,8 +21,8 @@ def _advice(line: str) -> str:
     value = line.partition("=")[2].strip()
     if re.search("[“”‘’„]", line):
         return "use straight quotes, not curly ones"
-    if re.search(r"[\xa0\u2000-\u200b\u202f\ufeff]", line):
-        return "the line holds a no-break or invisible space; type it again"
+    if line.lstrip().startswith("```"):
+        return "remove the ``` lines, which are Markdown"
     if "\\" in value:
         return "a backslash cannot stand there; write formulas with + - * / ^, not in LaTeX"
     if re.match(r"[+-]?[0-9]+,[0-9]", value):
@@ -53,6 +54,9 @@ def read_loss_file(path: Path) -> dict[str, object]:
         text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeError:
         raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
+    text = PASTED_SPACE.sub(" ", text)
+    if not text.strip():
+        raise InputError("the file is empty")
     if DOTTED_KEY.search(text):
         raise InputError(f"a key is nested past the limit of {limits.NESTING} levels")
     # TOML wants a key such as κ in quotes, which nobody expects.

@@ -15,7 +15,7 @@ from .names import unused_name
 from .numbers import exact_number, shown
 
 RELATIONS = {">=": ge, "≥": ge, "<=": le, "≤": le, "!=": ne, "≠": ne, ">": gt, "<": lt}
-UNRESTRICTED = ("", "real", "any")
+UNRESTRICTED = ("real", "any")
 
 
 @dataclass(frozen=True)

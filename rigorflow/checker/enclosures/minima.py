@@ -62,7 +62,7 @@ def level(step: Step) -> Level:
 
 @rule("mirror")
 def mirror(step: Step) -> SameLoss:
-    """A map that permutes, negates and shifts the variables, and keeps L, takes a critical point to one of its loss."""
+    """If a map permutes, scales and shifts the variables and keeps L, it takes critical points to critical points."""
     source, target = step.witness.take("from", step.region), step.witness.take("to", step.region)
     variables, space = step.system.variables, step.context.space(target.on_leaf)
     images = step.witness.each("map", lambda text: read_poly(text, variables))

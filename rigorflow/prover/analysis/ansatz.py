@@ -1,0 +1,188 @@
+"""The shapes in which a bound  m·|x|²ᵏ ≤ Φ(I) + cL  is sought. Here m is 1, or a positive product of the symbols."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import log2
+
+from ...checker.core.atoms import Atom, gt
+from ...checker.core.poly import Monomial, Poly
+from ...errors import Undecided
+from ...models.linear import independent
+from ...models.problem import Problem
+from ...models.symbols import cleared
+from .programs import Block
+
+MOST_PRODUCTS = 3_000
+# A step of the solver costs about the sixth power of the size of a block.
+LARGEST_BLOCK = 60
+
+
+class TooLarge(Undecided):
+    pass
+
+
+@dataclass(frozen=True)
+class Shape:
+    degree: int  # of Φ(I), as a polynomial in the variables
+    symbol_degree: int  # of each member of a basis, in the symbols
+    multiplier: tuple[Atom, ...] = ()  # m is the product of these
+    slope: tuple[Atom, ...] = ()  # c is a number times the product of these
+
+
+@dataclass(frozen=True)
+class Ansatz:
+    """Σ squares + Σ λₖ·m·|x|²ᵏ − c·L − Φ(I) = 0. Each polynomial is scaled to a size of about 1."""
+
+    squares: list[tuple[Atom | None, Block]]  # each block with the condition on the symbols that is its factor
+    slope: Block
+    sizes: list[Block]  # for k = 1, 2, …
+    terms: list[Poly]  # of Φ
+    named_terms: list[Poly]  # the same, with each invariant as its name
+
+
+def _degree_in(poly: Poly, names: Sequence[str]) -> int:
+    return max((sum(power for name, power in monomial if name in names) for monomial in poly.terms), default=0)
+
+
+def products(degrees: Mapping[str, int], most: int) -> list[tuple[int, Poly]]:
+    """The monomials in symbols of these degrees, up to a degree, each with its degree; the lowest first."""
+    found: list[tuple[int, Monomial]] = [(0, ())]
+    for name, step in sorted(degrees.items()):
+        found += [(d + k * step, (*m, (name, k))) for d, m in found for k in range(1, (most - d) // step + 1)]
+        if len(found) > MOST_PRODUCTS:
+            raise TooLarge
+    return [(degree, Poly({monomial: Fraction(1)})) for degree, monomial in sorted(found)]
+
+
+def _log(value: Fraction) -> float:
+    return log2(abs(value.numerator)) - log2(value.denominator)
+
+
+def _natural_lengths(loss: Poly, variables: Sequence[str]) -> dict[str, float]:
+    """For each variable, the log₂ of a length from which on the terms of highest degree outweigh the others."""
+    pure = {m[0][0]: -_log(v) / m[0][1] for m, v in sorted(loss.terms.items()) if len(m) == 1 and m[0][0] in variables}
+    lengths = dict.fromkeys(variables, 0.0)
+    if len(pure) == len(variables):
+        lengths = {name: round(length - min(pure.values())) for name, length in pure.items()}
+    sizes: dict[int, float] = {}
+    for monomial, value in loss.terms.items():
+        degree = sum(power for name, power in monomial if name in lengths)
+        size = _log(value) + sum(power * lengths.get(name, 0) for name, power in monomial)
+        sizes[degree] = max(size, sizes.get(degree, size))
+    top = max(sizes, default=0)
+    common = max(((size - sizes[top]) / (top - degree) for degree, size in sizes.items() if degree < top), default=0)
+    return {name: length + max(0, round(common)) for name, length in lengths.items()}
+
+
+class _Parities:
+    """Classes of monomials under the changes of sign that keep the problem. A Gram matrix need not mix two."""
+
+    def __init__(self, kept: Sequence[Poly], kept_up_to_sign: Sequence[Poly]) -> None:
+        self._pivots: dict[str, frozenset[str]] = {}
+        generators = [self._odd(monomial) for poly in kept for monomial in poly.terms]
+        generators += [self._odd(m) ^ self._odd(min(poly.terms)) for poly in kept_up_to_sign for m in poly.terms]
+        for generator in dict.fromkeys(generators):
+            if rest := self._reduced(generator):
+                self._pivots[min(rest)] = rest
+
+    @staticmethod
+    def _odd(monomial: Monomial) -> frozenset[str]:
+        return frozenset(name for name, power in monomial if power % 2)
+
+    def _reduced(self, odd: frozenset[str]) -> frozenset[str]:
+        for name, generator in self._pivots.items():
+            odd ^= generator if name in odd else frozenset()
+        return odd
+
+    def of(self, poly: Poly) -> frozenset[str]:
+        return self._reduced(self._odd(next(iter(poly.terms))))
+
+
+class Search:
+    """What every shape of one problem shares. `loss` is L times `clearing`, a positive product of the symbols."""
+
+    def __init__(self, problem: Problem) -> None:
+        system, self.variables = problem.system, problem.system.variables
+        self.loss, self.clearing = cleared(system.loss, problem.reciprocals)
+        if not all(gt(divisor) in problem.domain for divisor in problem.reciprocals.values()):
+            self.loss, self.clearing = self.loss * self.clearing, self.clearing**2
+        pairs = {name: cleared(function, problem.reciprocals) for name, function in system.invariants.items()}
+        self._invariants = {name: numerator for name, (numerator, _) in pairs.items()}
+        self._names = {name: Poly.symbol(name) * denominator for name, (_, denominator) in pairs.items()}
+        self._degrees = {name: _degree_in(function, self.variables) for name, function in self._invariants.items()}
+        used = self.clearing.symbols().union(*(poly.symbols() for poly in (self.loss, *self._invariants.values())))
+        self.symbols = [name for name in problem.parameters if name in used]
+        self._domain = [atom for atom in problem.domain if atom.poly.symbols() <= used]
+        self._signed = [atom for atom in self._domain if atom.relation in (">", ">=")]
+        self.half_degree = max(1, (_degree_in(self.loss, self.variables) + 1) // 2)
+        self._lengths = _natural_lengths(self.loss, self.variables)
+        self._parities = _Parities([self.loss, *(atom.poly for atom in self._signed)], [*self._invariants.values()])
+
+    def shapes(self) -> Iterator[Shape]:
+        """The smallest first."""
+        degrees = [2 * self.half_degree]
+        if self._degrees:
+            degrees = [*range(degrees[0], max(degrees[0] + 4, 2 * max(self._degrees.values())) + 1, 2)]
+        least = (max(_degree_in(poly, self.symbols) for poly in (self.loss, *self._invariants.values())) + 1) // 2
+        nonzero = [atom for atom in self._domain if atom.relation in (">", "!=")]
+        once = tuple(atom for each in nonzero for atom in [each] * (1 if each.relation == ">" else 2))
+        options: list[tuple[int, tuple[Atom, ...], tuple[Atom, ...]]]
+        options = [(least, (), ()), (least, once, ()), (least + 1, (), ()), (least + 1, once, ())]
+        options.append((least + 1, 2 * once, once))
+        for degree in degrees:
+            for option in dict.fromkeys(options) if self.symbols else [(0, (), ())]:
+                yield Shape(degree, *option)
+
+    def scale(self, poly: Poly) -> Fraction:
+        """The power of two that brings the polynomial to about 1 at the natural lengths."""
+        sizes = (_log(v) + sum(k * self._lengths.get(name, 0) for name, k in m) for m, v in poly.terms.items())
+        return Fraction(2) ** -round(max(sizes, default=0))
+
+    def _scalar(self, poly: Poly) -> Block:
+        return Block(poly * self.scale(poly), (Poly.of(1),) if poly else ())
+
+    def _bases(self, shape: Shape) -> list[list[Poly]]:
+        """The monomials up to half the degree of L, and the products of invariants up to half that of Φ."""
+        members = [monomial for _, monomial in products(dict.fromkeys(self.variables, 1), self.half_degree)]
+        high = (named for degree, named in products(self._degrees, shape.degree // 2) if degree > self.half_degree)
+        members += [named.substitute(self._invariants) for named in high]
+        constants = [monomial for _, monomial in products(dict.fromkeys(self.symbols, 1), shape.symbol_degree)]
+        if len(members) * len(constants) > MOST_PRODUCTS:
+            raise TooLarge
+        classes: dict[frozenset[str], list[Poly]] = {}
+        for member in filter(None, (member * constant for member in members for constant in constants)):
+            classes.setdefault(self._parities.of(member), []).append(member * self.scale(member))
+        return [[basis[index] for index in independent(basis)] for basis in classes.values()]
+
+    def _terms(self, shape: Shape) -> list[tuple[Poly, Poly]]:
+        constants = [monomial for _, monomial in products(dict.fromkeys(self.symbols, 1), 2 * shape.symbol_degree)]
+        monomials = [named for _, named in products(self._degrees, shape.degree)]
+        if len(monomials) * len(constants) > MOST_PRODUCTS:
+            raise TooLarge
+        expanded = ((named.substitute(self._invariants), named.substitute(self._names)) for named in monomials)
+        pairs = [(term * constant, named * constant) for term, named in expanded for constant in constants]
+        pairs = [(term, named) for term, named in pairs if term and not self._parities.of(term)]
+        kept = (pairs[index] for index in independent([term for term, _ in pairs]))
+        return [(term * self.scale(term), named * self.scale(term)) for term, named in kept]
+
+    def weighted_loss(self, shape: Shape) -> Poly:
+        return Poly.product(atom.poly for atom in shape.slope) * self.loss
+
+    def size(self, shape: Shape, power: int) -> Poly:
+        squared_length = Poly.sum(Poly.symbol(name) ** 2 for name in self.variables)
+        return Poly.product(atom.poly for atom in shape.multiplier) * squared_length**power
+
+    def ansatz(self, shape: Shape) -> Ansatz:
+        bases = self._bases(shape)
+        if sum(len(basis) ** 6 for basis in bases) * (1 + len(self._signed)) > 2 * LARGEST_BLOCK**6:
+            raise TooLarge
+        terms = self._terms(shape)
+        factors = [(None, Poly.of(1)), *((atom, atom.poly * self.scale(atom.poly)) for atom in self._signed)]
+        return Ansatz(
+            [(atom, Block(factor, tuple(basis))) for atom, factor in factors for basis in bases],
+            self._scalar(-self.weighted_loss(shape)),
+            [self._scalar(self.size(shape, power)) for power in range(1, self.half_degree + 1)],
+            [-term for term, _ in terms],
+            [named for _, named in terms],
+        )

@@ -1,0 +1,193 @@
+"""Finding a bound |x|²ᵏ ≤ Φ(I) + cL, and proving it by an exact sum of squares."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from ...checker.core.atoms import Atom, ge
+from ...checker.core.limits import Refusal, metered
+from ...checker.core.poly import Poly
+from ...checker.core.step import Clause, Fact
+from ...checker.core.wording import listed
+from ...errors import Undecided
+from ...models.names import unused_name
+from ...models.symbols import cancelled
+from ..algebra.factoring import ratio
+from ..derivation import Derivation
+from ..parallel import Workers
+from .ansatz import Ansatz, Search, Shape, TooLarge
+from .faces import interior
+from .programs import Block, Program, Stopped
+from .rounding import exact_squares
+
+# In the checker's units, for the exact arithmetic of one shape.
+WORK_PER_SHAPE = 30_000_000
+
+
+@dataclass(frozen=True)
+class Bound:
+    """offset + slope·(the cleared loss) − m·|x|^(2·power) = Σ weight·base²·(a condition on the symbols, or 1)."""
+
+    power: int
+    offset: Poly
+    slope: Fraction
+    squares: list[tuple[Fraction, Poly, Atom | None]]
+
+
+def _significant(value: Fraction, digits: int) -> Fraction:
+    return Fraction(Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)))
+
+
+def _short_statements(
+    program: Program, count: int, units: dict[int, Fraction], margin: float
+) -> Iterator[dict[int, Fraction]]:
+    """Values for the free unknowns of the statement, the shortest to print first. `units` undoes their scaling."""
+    size = program.spans[-1].start
+    for share, precisions in ((1 / 50, (2, 3)), (1 / 2, (3, 6, 12))):
+        unknowns = program.leanest(count, share * margin, size).unknowns
+        for digits in precisions:
+            values = {index: unknowns[index] for index in program.free if index in units}
+            yield {
+                index: _significant(Fraction(value) * units[index], digits) / units[index]
+                if abs(value) > margin * 10.0 ** (-2 - digits)
+                else Fraction(0)
+                for index, value in values.items()
+            }
+
+
+def _rounded(search: Search, shape: Shape, ansatz: Ansatz, workers: Workers) -> Bound | None:
+    def keeps_a_size(blocks: Sequence[Block]) -> bool:
+        return any(block.basis for block in blocks[-len(ansatz.sizes) :])
+
+    everything = [*(block for _, block in ansatz.squares), ansatz.slope, *ansatz.sizes]
+    found = interior(everything, ansatz.terms, keeps_a_size, workers)
+    if found is None:
+        return None
+    blocks, wide, centre = found
+    squares = [(atom, block) for (atom, _), block in zip(ansatz.squares, blocks, strict=False) if block.basis]
+    slope, *sizes = blocks[len(ansatz.squares) :]
+    power = max(k for k, block in enumerate(sizes, 1) if block.basis)
+    margin = centre.margin / centre.unknowns[wide.spans[-1].start]
+
+    stated = [slope] * len(slope.basis) + [sizes[power - 1]]
+    program = Program([*(block for _, block in squares), *stated], ansatz.terms, workers)
+    size, size_scale = program.spans[-1].start, search.scale(search.size(shape, power))
+    units = {
+        size + 1 + index: next(iter(named.terms.values())) / size_scale
+        for index, named in enumerate(ansatz.named_terms)
+    }
+    units |= {size: Fraction(1)} | (
+        {size - 1: search.scale(search.weighted_loss(shape)) / size_scale} if slope.basis else {}
+    )
+    for fixed in _short_statements(program, len(squares), units, margin):
+        values = program.exactly(fixed)
+        if values[size] <= 0 or (slope.basis and values[size - 1] < 0):
+            continue
+        if (parts := exact_squares(program, len(squares), fixed)) is not None:
+            share = 1 / (values[size] * size_scale)
+            return Bound(
+                power,
+                Poly.sum(named * value for named, value in zip(ansatz.named_terms, values[size + 1 :], strict=True))
+                * share,
+                values[size - 1] * search.scale(search.weighted_loss(shape)) * share if slope.basis else Fraction(0),
+                [
+                    (weight * share * ratio(block.factor, atom.poly if atom else Poly.of(1)), base, atom)
+                    for (atom, block), part in zip(squares, parts, strict=True)
+                    for weight, base in part
+                ],
+            )
+    return None
+
+
+def _shortened(search: Search, shape: Shape, ansatz: Ansatz, bound: Bound, workers: Workers) -> Bound:
+    """The margin for rounding leaves small terms in Φ. Most are not needed, so try again without them."""
+    scale = search.scale(search.size(shape, bound.power))
+    weights = [
+        abs(bound.offset.terms.get(m, 0) / v) * scale
+        for named in ansatz.named_terms
+        for m, v in [min(named.terms.items())]
+    ]
+    for share in (Fraction(1, 4), Fraction(1, 25)):
+        kept = [index for index, weight in enumerate(weights) if weight >= share or index == 0]
+        if len(kept) >= sum(map(bool, weights)):
+            break
+        terms, named = ([every[index] for index in kept] for every in (ansatz.terms, ansatz.named_terms))
+        with suppress(Undecided, Refusal), metered(WORK_PER_SHAPE):
+            shorter = _rounded(search, shape, replace(ansatz, terms=terms, named_terms=named), workers)
+            if shorter is not None and shorter.power == bound.power:
+                return shorter
+    return bound
+
+
+def _reciprocal(derivation: Derivation, divisor: Poly, reciprocals: dict[str, Poly]) -> Poly:
+    name = next((name for name, known in reciprocals.items() if known == divisor), None)
+    if name is None:
+        wanted = f"inv_{min(divisor.symbols())}" if len(divisor.terms) == 1 else "inv"
+        name = unused_name(wanted, derivation.context.printed_names)
+        derivation.apply("core.define", {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
+        reciprocals[name] = divisor
+    return Poly.symbol(name)
+
+
+def _prove(derivation: Derivation, search: Search, shape: Shape, bound: Bound) -> Fact:
+    system, reciprocals = derivation.context.system, dict(derivation.problem.reciprocals)
+    inverse = Poly.product(_reciprocal(derivation, atom.poly, reciprocals) for atom in shape.multiplier)
+    slope = Poly.product([bound.slope, search.clearing, *(atom.poly for atom in shape.slope)])
+    offset, slope = (cancelled(part * inverse, reciprocals) for part in (bound.offset, slope))
+    size = system.inner(system.position, system.position) ** bound.power
+    slack = offset.substitute(system.invariants) + slope * system.loss - size
+    goal = ge(slack)
+    given = list(dict.fromkeys([*shape.multiplier, *(atom for _, _, atom in bound.squares if atom)]))
+    squares = [
+        {"weight": weight * ratio(base, base.primitive()) ** 2 / ratio(slack, goal.poly), "square": base.primitive()}
+        | ({"factors": [given.index(atom)]} if atom else {})
+        for weight, base, atom in bound.squares
+    ]
+    witness = {"then": [goal], "strict": [*map(given.index, shape.multiplier), len(given)], "squares": squares}
+    derivation.apply("core.refute", ({"given": given} if given else {}) | witness)
+    witness = {"power": bound.power, "offset": offset, "slope": slope}
+    return derivation.apply("dynamics.bounded", witness, [Clause(tuple(given), (goal,))])
+
+
+def _what_was_tried(search: Search, invariants: Sequence[str], tried: Sequence[Shape], stop: str) -> str:
+    sought = "|x|²ᵏ ≤ Φ(I) + cL" if invariants else "|x|²ᵏ ≤ Φ + cL"
+    text = f"no bound {sought} was found"
+    if tried:
+        text += f": sums of squares were tried for k from 1 to {search.half_degree}, with "
+        if invariants:
+            degree = max(shape.degree for shape in tried)
+            text += f"Φ any polynomial in {listed(invariants)} of degree up to {degree} in the variables"
+        else:
+            text += "Φ a constant, since no linear or quadratic invariant was found"
+    if stop:
+        return f"{text}; {stop}"
+    return (
+        f"{text}. Orbits may be unbounded. If they are not, give invariants of higher degree under [invariants], "
+        "or write a proof script"
+    )
+
+
+def prove_bounded(derivation: Derivation, workers: Workers) -> Fact:
+    """Take the steps for a fact `Bounded`, or raise `Undecided` with what was tried."""
+    search, tried, stop = Search(derivation.problem), [], ""
+    shapes = list(search.shapes())
+    for number, shape in enumerate(shapes):
+        workers.progress("seeking a bound", number, len(shapes))
+        try:
+            with metered(WORK_PER_SHAPE):
+                ansatz = search.ansatz(shape)
+                bound = _rounded(search, shape, ansatz, workers)
+        except (TooLarge, Refusal):
+            stop = "the next semidefinite program is too large, so a proof script is needed"
+            continue
+        except Stopped as failure:
+            stop = str(failure)
+            break
+        except (Undecided, OverflowError):
+            bound = None  # the solver broke down, or the numbers are beyond floating point
+        if bound is not None:
+            return _prove(derivation, search, shape, _shortened(search, shape, ansatz, bound, workers))
+        tried.append(shape)
+    raise Undecided(_what_was_tried(search, list(derivation.context.system.invariants), tried, stop))

@@ -1,0 +1,146 @@
+"""Proving that critical points have exactly the same loss: by a symmetry, or by finding its rational value."""
+
+import random
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from math import comb
+
+from flint import fmpq, fmpq_mat
+
+from ...checker.core.atoms import eq, ne
+from ...checker.core.context import Region
+from ...checker.core.poly import Poly
+from ...checker.core.step import Clause
+from ...checker.dynamics.sets import Level
+from ...checker.enclosures.intervals import over
+from ...checker.enclosures.points import Located
+from ...errors import Undecided
+from ...models.factors import to_flint
+from ..algebra.factoring import ratio
+from ..critical.numbers import midpoint
+from ..critical.points import PointProver, known
+from ..derivation import Derivation
+from ..parallel import Workers
+from .ansatz import products
+from .programs import seconds_left
+
+Vector = Sequence[Fraction]
+Matching = tuple[tuple[int, int], ...]  # for each coordinate of the image, a sign and the coordinate that it comes from
+PLACES = 100
+CLOSE = Fraction(1, 10**80)
+LARGEST_DENOMINATOR = 10**30
+MOST_MATCHINGS = 5_000
+MOST_MONOMIALS = 1_500
+
+
+def _rational(value: Fraction) -> Fraction | None:
+    guess = value.limit_denominator(LARGEST_DENOMINATOR)
+    return guess if abs(guess - value) < CLOSE else None
+
+
+def _matchings(source: Vector, target: Vector, chosen: Matching = ()) -> Iterator[Matching]:
+    """The signed permutations that take one point to the other, those nearest the identity first."""
+    place = len(chosen)
+    if place == len(target):
+        yield chosen
+        return
+    unused = {*range(len(source))} - {index for _, index in chosen}
+    for index in sorted(unused, key=lambda index: (index != place, index)):
+        for sign in (1, -1):
+            if abs(sign * source[index] - target[place]) < CLOSE:
+                yield from _matchings(source, target, (*chosen, (sign, index)))
+
+
+class EqualLosses:
+    """For nondegenerate critical points of the derivation's space, each of which is `Located`."""
+
+    def __init__(self, derivation: Derivation, regions: Sequence[Region], workers: Workers) -> None:
+        self._derivation, self._system, self._workers = derivation, derivation.context.system, workers
+        solver = PointProver(derivation).solver
+        self._boxes = {region: fact.box for region in regions if (fact := known(derivation, Located, region))}
+        centres = {region: tuple(map(midpoint, box)) for region, box in self._boxes.items()}
+        self._points = {region: solver.refine(centre, PLACES) or centre for region, centre in centres.items()}
+        # A symmetry permutes the points, so it keeps their mean.
+        means = (sum(column, Fraction(0)) / len(column) for column in zip(*self._points.values(), strict=True))
+        self._centre = [_rational(mean) or Fraction(0) for mean in means]
+
+    def by_mirror(self, source: Region, target: Region) -> bool:
+        variables, centre = self._system.variables, self._centre
+        start, end = ([x - c for x, c in zip(self._points[r], centre, strict=True)] for r in (source, target))
+        if any(abs(a - b) >= CLOSE for a, b in zip(sorted(map(abs, start)), sorted(map(abs, end)), strict=True)):
+            return False
+        loss, chance = to_flint(self._system.loss, variables), random.Random(0)
+        probe = [chance.randrange(1, 10**6) for _ in variables]
+
+        def loss_at(offsets: Sequence[int]) -> object:
+            return loss(*(fmpq(c.numerator, c.denominator) + x for c, x in zip(centre, offsets, strict=True)))
+
+        expected = loss_at(probe)
+        for matching in islice(_matchings(start, end), MOST_MATCHINGS):
+            seconds_left(self._workers)
+            if loss_at([sign * probe[index] for sign, index in matching]) == expected:
+                pairs = zip(centre, matching, strict=True)
+                images = [c + sign * (Poly.symbol(variables[index]) - centre[index]) for c, (sign, index) in pairs]
+                try:
+                    self._derivation.apply("enclosures.mirror", {"from": source, "to": target, "map": images})
+                except Undecided:
+                    continue  # it keeps the loss, but not the leaf
+                return True
+        return False
+
+    def _identities(self, excess: Poly, equations: Sequence[Poly]) -> Iterator[tuple[Poly, list[Poly]]]:
+        """Polynomials h and mᵢ with h·excess = Σ mᵢ·equationᵢ, by rising degree."""
+        degrees, degree = dict.fromkeys(self._system.variables, 1), excess.degree()
+        while comb(len(degrees) + degree, degree) <= MOST_MONOMIALS and degree <= 4 * excess.degree():
+            seconds_left(self._workers)
+            polys = [*equations, excess]
+            multiples = [
+                (i, m) for i, p in enumerate(polys) for d, m in products(degrees, degree) if d + p.degree() <= degree
+            ]
+            columns = [(monomial * polys[index]).terms for index, monomial in multiples]
+            rows = {monomial: number for number, monomial in enumerate({m: 0 for terms in columns for m in terms})}
+            matrix = fmpq_mat(len(rows), len(columns))
+            for number, terms in enumerate(columns):
+                for monomial, value in terms.items():
+                    matrix[rows[monomial], number] = fmpq(value.numerator, value.denominator)
+            reduced, rank = matrix.rref()
+            pivots = {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
+            for free, (index, lead) in enumerate(multiples):
+                if index == len(equations) and free not in pivots:
+                    parts = [Poly.of(0)] * len(polys)
+                    for pivot, row in pivots.items():
+                        if row[free]:
+                            owner, factor = multiples[pivot]
+                            parts[owner] += factor * Fraction(int(row[free].p), int(row[free].q))
+                    yield lead - parts[-1], parts[:-1]
+            degree += 1
+
+    def by_value(self, region: Region) -> Poly | None:
+        """The loss at the point, if it is rational and a multiple of L less it lies in the ideal of the equations."""
+        derivation, system = self._derivation, self._system
+        if level := known(derivation, Level, region):
+            return level.value
+        value = _rational(over(system.variables, tuple((x, x) for x in self._points[region]))(system.loss)[0])
+        if value is None:
+            return None
+        atoms = [*system.critical, *derivation.context.leaf_equations]
+        goal, ranges = eq(system.loss, value), over(system.variables, self._boxes[region])
+        for factor, multipliers in self._identities(goal.poly, [atom.poly for atom in atoms]):
+            low, high = ranges(factor)
+            if low > 0 or high < 0:
+                nonzero = ne(factor)
+                clause, scale = Clause((*atoms, nonzero), (goal,)), -ratio(nonzero.poly, factor)
+                witness = {"given": clause.given, "then": clause.then, "strict": [len(atoms), len(atoms) + 1]}
+                multiples = [{"times": m * scale, "atom": index} for index, m in enumerate(multipliers) if m]
+                derivation.apply("core.refute", witness | {"multiples": multiples})
+                derivation.apply("enclosures.level", {"set": region, "value": value, "factor": nonzero.poly}, [clause])
+                return Poly.of(value)
+        return None
+
+    def link(self, earlier: Sequence[Region], region: Region) -> bool:
+        """Take the steps that show that the point has the loss of one of the earlier ones."""
+        if any(self.by_mirror(source, region) for source in earlier):
+            return True
+        value = self.by_value(earlier[0])
+        return value is not None and self.by_value(region) == value

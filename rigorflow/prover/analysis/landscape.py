@@ -1,0 +1,101 @@
+"""From the critical points of a space to where almost every orbit ends, and to whether some minimum is not global."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ...checker.core.context import Region
+from ...checker.core.step import Fact
+from ...checker.dynamics.hessians import Curvature
+from ...checker.dynamics.sets import CriticalList, Level, Point, Regular
+from ...checker.enclosures.intervals import over
+from ...checker.enclosures.points import Enclosed, Located
+from ...errors import Undecided
+from ..critical.points import known
+from ..derivation import Derivation
+from ..parallel import Workers
+from .equal_losses import EqualLosses
+
+
+class Landscape:
+    """Critical sets of the leaf, or of the whole space. `listed` shows that they are all, or says why nothing does."""
+
+    def __init__(self, derivation: Derivation, regions: Sequence[Region], listed: CriticalList | str) -> None:
+        self._derivation, self._regions, self._listed = derivation, regions, listed
+        self._space = {"on_leaf": True} if derivation.context.leaf else {}
+        self._attractors = {r: self._apply("dynamics.attracts", set=r) for r in regions if self._is_minimum(r)}
+
+    def _apply(self, rule: str, **witness: object) -> Fact:
+        return self._derivation.apply(rule, self._space | witness)
+
+    def _is_regular(self, region: Region) -> bool:
+        return not self._space or known(self._derivation, Regular, region) is not None
+
+    def _is_minimum(self, region: Region) -> bool:
+        curvature, context = known(self._derivation, Curvature, region), self._derivation.context
+        definite = curvature is not None and curvature.positive == context.space_dimension(True)
+        return definite and self._is_regular(region) and known(self._derivation, Point, region) is not None
+
+    def _complete_list(self) -> CriticalList:
+        if isinstance(self._listed, str):
+            raise Undecided(f"the list of critical points is not complete: {self._listed}")
+        if not self._regions:
+            raise Undecided("the leaf is empty")
+        for region in self._regions:
+            curvature = known(self._derivation, Curvature, region)
+            if region not in self._attractors and not (curvature and curvature.negative):
+                raise Undecided(f"the Hessian does not show whether {region.label} is a minimum")
+        return self._listed
+
+    def _described(self, regions: Sequence[Region]) -> list[Fact]:
+        facts = (known(self._derivation, Enclosed, r) or known(self._derivation, Point, r) for r in regions)
+        return [fact for fact in facts if fact]
+
+    def _show_null(self, region: Region) -> None:
+        if self._is_regular(region):
+            self._apply("dynamics.avoided", set=region)
+            return
+        # Where the leaf is singular a negative eigenvalue is not enough: the stable manifold must be too thin.
+        with suppress(Undecided, StopIteration):
+            self._derivation.apply("dynamics.normally-hyperbolic", {"set": region})
+            self._derivation.apply("dynamics.fibre", {"set": region, "within": region})
+            self._derivation.apply("dynamics.thin", {"set": region, "regular_point": next(iter(self._attractors))})
+            return
+        raise Undecided(f"the leaf is singular at {region.label}, and the starts that end there may not be null in it")
+
+    def almost_all(self) -> list[Fact]:
+        """The facts that say that almost every orbit ends at a local minimum."""
+        listed = self._complete_list()
+        for region in self._regions:
+            if region not in self._attractors:
+                self._show_null(region)
+        self._apply("dynamics.partition", sets=self._regions)
+        minima = list(self._attractors)
+        conclusion = self._apply("dynamics.almost-all", sets=minima)
+        return [listed, *self._described(minima), *self._attractors.values(), conclusion]
+
+    def _spurious(self) -> list[Fact]:
+        system = self._derivation.context.system
+        located = filter(None, (known(self._derivation, Located, region) for region in self._regions))
+        losses = {fact.region: over(system.variables, fact.box)(system.loss) for fact in located}
+        lowest = min(losses, key=lambda region: losses[region][1], default=None)
+        for region in self._attractors:
+            if lowest is not None and region in losses and losses[lowest][1] < losses[region][0]:
+                fact = self._apply("enclosures.spurious-minimum", set=region, lower=lowest)
+                return [*self._described([lowest, region]), fact]
+        return []
+
+    def minima(self, workers: Workers) -> list[Fact]:
+        """The facts that say whether some local minimum is not global."""
+        if facts := self._spurious():
+            return facts
+        listed = self._complete_list()
+        minima = list(self._attractors)
+        if len(minima) > 1 and not all(known(self._derivation, Level, region) for region in minima):
+            equal = EqualLosses(self._derivation, minima, workers)
+            for count, region in enumerate(minima[1:], 1):
+                if not equal.link(minima[:count], region):
+                    raise Undecided(
+                        f"the losses at {minima[0].label} and {region.label} agree in every digit that was computed, "
+                        "but no symmetry or exact value shows them equal"
+                    )
+        return [listed, self._apply("enclosures.no-spurious-minimum", sets=minima)]

@@ -1,0 +1,157 @@
+"""Semidefinite programs for an identity  Σ factor·(basisᵀ·G·basis) + Σ weight·term = 0,  where each G ⪰ 0.
+
+The identity is solved exactly for some of its unknowns, so it holds whatever the others are rounded to.
+"""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import inf, sqrt
+
+import clarabel
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ...checker.core.poly import Poly
+from ...errors import Undecided
+from ...models.linear import relations
+from ..parallel import Workers
+
+Floats = NDArray[np.float64]
+TOLERANCE = 1e-10
+
+
+class Stopped(Undecided):
+    pass
+
+
+def seconds_left(workers: Workers) -> float:
+    if workers.stopped:
+        raise Stopped(workers.stopped)
+    return inf if workers.deadline is None else max(0.001, workers.deadline - time.monotonic())
+
+
+@dataclass(frozen=True)
+class Block:
+    """The factor times a sum of squares of combinations of the basis."""
+
+    factor: Poly
+    basis: tuple[Poly, ...]
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The entries of the Gram matrix, in the solver's order."""
+        return [(i, j) for j in range(len(self.basis)) for i in range(j + 1)]
+
+    def columns(self) -> list[Poly]:
+        scaled = [self.factor * member for member in self.basis]
+        return [scaled[i] * self.basis[j] * (1 if i == j else 2) for i, j in self.pairs]
+
+    def matrix(self, entries: Floats) -> Floats:
+        matrix = np.zeros((len(self.basis),) * 2)
+        rows, columns = np.array(self.pairs).T
+        matrix[rows, columns] = matrix[columns, rows] = entries
+        return matrix
+
+
+@dataclass(frozen=True)
+class Solution:
+    unknowns: Floats
+    margin: float  # the least eigenvalue that was asked for, or reached
+    duals: list[Floats]  # a matrix for each block
+
+
+class Program:
+    """The unknowns are the entries of each block's G, and then the weights of the terms."""
+
+    def __init__(self, blocks: Sequence[Block], terms: Sequence[Poly], workers: Workers) -> None:
+        self.blocks, self._workers = blocks, workers
+        self.columns: list[Poly] = []
+        self.spans: list[slice] = []
+        for block in blocks:
+            seconds_left(workers)
+            self.spans.append(slice(len(self.columns), len(self.columns) + len(block.pairs)))
+            self.columns += block.columns()
+        self._diagonal = np.array([i == j for block in blocks for i, j in block.pairs], dtype=float)
+        self._stretch = np.where(self._diagonal, 1, sqrt(2))
+        self.columns += terms
+        self._solved = relations(self.columns)
+        self.free = [index for index in range(len(self.columns)) if index not in self._solved]
+
+        place = {index: number for number, index in enumerate(self.free)}
+        spread = sparse.dok_array((len(self.columns), len(self.free)))
+        for index in range(len(self.columns)):
+            for other, weight in self._solved.get(index, {index: 1}).items():
+                spread[index, place[other]] = float(weight)
+        self._spread = spread.tocsr()  # all unknowns from the free ones
+        self._grams = sparse.diags_array(self._stretch) @ self._spread[: len(self._stretch)]
+
+    def exactly(self, free: Mapping[int, Fraction]) -> list[Fraction]:
+        """All the unknowns, from the free ones. One that is not given is 0."""
+        rows = (self._solved.get(index, {index: Fraction(1)}) for index in range(len(self.columns)))
+        return [sum((weight * free.get(other, 0) for other, weight in row.items()), Fraction(0)) for row in rows]
+
+    def _solve(
+        self, costs: Floats, grams: object, offset: Floats, others: Sequence[tuple[object, object, object]]
+    ) -> tuple[Floats, list[Floats]]:
+        """Minimise costs·x where grams·x + offset ⪰ 0, and where matrix·x + vector is in each other cone."""
+        settings = clarabel.DefaultSettings()
+        settings.verbose = settings.chordal_decomposition_enable = False
+        settings.max_threads, settings.time_limit = 1, seconds_left(self._workers)
+        settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = TOLERANCE
+        matrix = -sparse.vstack([grams, *(sparse.csr_array(rows) for rows, _, _ in others)], format="csc")
+        vector = np.concatenate([offset, *(np.asarray(values, dtype=float) for _, values, _ in others)])
+        cones = [*(clarabel.PSDTriangleConeT(len(block.basis)) for block in self.blocks), *(c for _, _, c in others)]
+        quadratic = sparse.csc_matrix((len(costs), len(costs)))
+        try:
+            found = clarabel.DefaultSolver(quadratic, costs, sparse.csc_matrix(matrix), vector, cones, settings).solve()
+        except BaseException as failure:
+            # The solver is written in Rust, whose panics are not instances of Exception.
+            if type(failure).__name__ != "PanicException":
+                raise
+            raise Undecided("the semidefinite solver broke down") from None
+        seconds_left(self._workers)
+        values, duals = np.array(found.x), np.array(found.z[: len(offset)]) / self._stretch
+        if not (np.isfinite(values).all() and np.isfinite(duals).all()):
+            raise Undecided("the semidefinite solver broke down")
+        return values, [block.matrix(duals[span]) for block, span in zip(self.blocks, self.spans, strict=True)]
+
+    def centre(self) -> Solution:
+        """The solution of trace 1 whose least eigenvalue is greatest. If that is 0, the duals show where."""
+        grams = sparse.hstack([self._grams, -self._diagonal[:, None]])
+        trace = np.append(self._diagonal @ self._grams, 0)[None, :]
+        costs = np.append(np.zeros(len(self.free)), -1)
+        values, duals = self._solve(costs, grams, 0 * self._diagonal, [(trace, [-1], clarabel.ZeroConeT(1))])
+        return Solution(self._spread @ values[:-1], values[-1], duals)
+
+    def _inner(self, count: int) -> Floats:
+        """The identity matrix in the first so many blocks, and 0 in the others."""
+        return np.where(np.arange(len(self._diagonal)) < self.spans[count - 1].stop, self._diagonal, 0.0)
+
+    def leanest(self, count: int, margin: float, unit: int) -> Solution:
+        """The first `count` blocks keep the margin, the unknown `unit` is 1, and the other unknowns are small."""
+        stated = self._spread[self.spans[count - 1].stop :]
+        size, identity = stated.shape[0], sparse.eye_array(stated.shape[0])
+        bounds = sparse.block_array([[stated, identity], [-stated, identity]])
+        fixed = sparse.hstack([self._spread[[unit]], sparse.csr_array((1, size))])
+        others = [
+            (fixed, [-1], clarabel.ZeroConeT(1)),
+            (bounds, np.zeros(2 * size), clarabel.NonnegativeConeT(2 * size)),
+        ]
+        grams = sparse.hstack([self._grams, sparse.csr_array((len(self._diagonal), size))])
+        costs = np.append(np.zeros(len(self.free)), np.ones(size))
+        values, duals = self._solve(costs, grams, -margin * self._inner(count), others)
+        return Solution(self._spread @ values[: len(self.free)], margin, duals)
+
+    def complete(self, count: int, fixed: Mapping[int, Fraction]) -> Solution:
+        """With every free unknown after the first `count` blocks fixed, the greatest margin in those, up to 1."""
+        known = np.array([float(fixed.get(index, 0)) for index in self.free])
+        size, inner = len(self.free) - len(fixed), self._inner(count)
+        grams = sparse.hstack([self._grams[:, :size], -inner[:, None]])
+        # The other blocks are fixed, and are given room so that the solver has an interior to work in.
+        offset = self._grams @ known + self._diagonal - inner
+        costs = np.append(np.zeros(size), -1)
+        values, duals = self._solve(costs, grams, offset, [(costs[None, :], [1], clarabel.NonnegativeConeT(1))])
+        return Solution(self._spread @ np.append(values[:-1], known[size:]), values[-1], duals)
