@@ -20,6 +20,11 @@ PROOFS = {
     "remark-4.3-example": "z = Z = 0, Λ = diag(1, 2), N = 1, every κ: convergence and the exceptional set",
     "remark-4.3": "z = Z = 0, every d, Λ, N and κ: convergence and the whole phase portrait",
     "review-checks": "the review's own tests, and the corrections that it asks for",
+    "example-orbits": "d = 1, N = 1: orbits on leaves with κ < 0, κ = 0 and κ > 0, enclosed for all time",
+    "full-model": "the full model, Λ = diag(1, 2), every N and κ: convergence, and the global minima attract",
+    "spurious-minimum": "the full model has local minima that are not global, for d = 2 and d = 3",
+    "full-critical-1": "the full model, Λ = diag(1, 2), N = 1, κ = 1: all critical points, and where orbits end",
+    "full-critical-20": "the same for N = 20",
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import log2, prod
 from operator import mul
 
 from ..checker.core.atoms import Atom, Value, eq, ge, gt
@@ -89,6 +89,41 @@ def tensor_squares(tensor: Callable[..., Poly], forms: Sequence[tuple[Numbers, F
             base = Poly.sum(entries[index] * share for index, share in shares.items() if share)
             squares.append(Square(prod(weight for weight, _ in parts), base))
     return squares
+
+
+def definite_on_box(
+    poly: Poly, small: Sequence[str], sides: Mapping[str, tuple[Fraction, Fraction]]
+) -> tuple[Fraction, list[Square]]:
+    """A margin ε > 0, and squares with the sum poly − ε|u|² whose factors are the sides of the box.
+
+    The small variables u have sides centred on 0, and each term of the polynomial has degree 2 or more in them.
+    """
+    offsets = {name: Poly.symbol(name) - (low + high) / 2 for name, (low, high) in sides.items()}
+    radii = {name: (high - low) / 2 for name, (low, high) in sides.items()}
+    shifted = poly.substitute({name: 2 * Poly.symbol(name) - offset for name, offset in offsets.items()})
+    matrix, squares = [[Fraction(0)] * len(small) for _ in small], []
+    diagonal = [abs(shifted.terms.get(((name, 2),), Fraction(1))) for name in small]
+    for monomial, value in shifted.terms.items():
+        names = sorted((name for name, power in monomial for _ in range(power)), key=lambda name: name not in small)
+        (i, j), rest = map(small.index, names[:2]), names[2:]
+        if not rest:
+            matrix[i][j] += value / 2
+            matrix[j][i] += value / 2
+            continue
+        # With δ the product of the other offsets, |δ| ≤ ρ, and 4δab + 2ρ(a² + b²) = (ρ + δ)(a + b)² + (ρ − δ)(a − b)².
+        tilt = Fraction(2) ** round(log2(diagonal[i] / diagonal[j]) / 2)
+        a, b, share = tilt * Poly.symbol(small[i]), Poly.symbol(small[j]) * (1 if value > 0 else -1), abs(value) / tilt
+        for signs in product((1, -1), repeat=len(rest)):
+            factors = tuple(radii[name] + sign * offsets[name] for name, sign in zip(rest, signs, strict=True))
+            squares.append(Square(share / 2 ** (len(rest) + 1), a + prod(signs) * b, factors))
+        cost = share * prod(radii[name] for name in rest) / 2
+        matrix[i][i] -= cost * tilt**2
+        matrix[j][j] -= cost
+    if len(rank_one_parts(matrix) or ()) < len(small):
+        raise Undecided("the polynomial is not shown to be positive on the box; try a smaller one")
+    margin = eigenvalue_floor(matrix)
+    lowered = [[entry - margin * (i == j) for j, entry in enumerate(row)] for i, row in enumerate(matrix)]
+    return margin, [*squares, *form_squares(lowered, list(map(Poly.symbol, small)))]
 
 
 def _refute(derivation: Derivation, goal: Atom, term: Poly, squares: Iterable[Square], multiples: Multiples) -> Fact:

@@ -15,11 +15,13 @@ from ...checker.core.step import Fact
 from ...checker.core.system import unit
 from ...checker.enclosures.intervals import ZERO, Interval
 from ...checker.enclosures.matrices import inertia
+from ...errors import Undecided
 from ..critical.eigenvectors import eigensystem
 from ..critical.numbers import magnitude, tenth_power, widened, written_box, written_integers
 from ..critical.points import stated
 from ..derivation import Derivation
 from ..squares import form_squares, nonnegative, peel
+from .reduced import unit_floats
 
 # The brackets are not sharp, so more digits would say nothing.
 BRACKET_DIGITS = 4
@@ -78,9 +80,14 @@ class _Brackets:
         part = self.varying.substitute({name: 0 for name in self.moving if name not in names})
         mean = Poly.sum(part.derivative(name).derivative(name) for name in system.variables)
         measure = mean * system.inner(system.position, system.position)
-        grams = (np.array(_gram(peel(f, self.solved)[0], names, self.free), dtype=float) for f in (part, measure))
-        values = eigh(*grams, eigvals_only=True) if mean else [0.0]
-        low, high = Fraction(values[0]), Fraction(values[-1])
+        (top, top_scale), (bottom, bottom_scale) = (
+            unit_floats(_gram(peel(form, self.solved)[0], names, self.free)) for form in (part, measure)
+        )
+        try:
+            values = eigh(top, bottom, eigvals_only=True) if mean else [0.0]
+        except np.linalg.LinAlgError:
+            raise Undecided("the Hessian could not be bracketed on the sphere") from None
+        low, high = (Fraction(value) * top_scale / bottom_scale for value in (values[0], values[-1]))
         places = BRACKET_DIGITS + 2 - int(magnitude(max(-low, high) or 1))
         return mean * self.squared_radius, widened((low - tenth_power(places), high + tenth_power(places)), places)
 

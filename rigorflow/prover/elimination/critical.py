@@ -1,7 +1,7 @@
 """All critical points of a leaf, by a search over the directions of the kept variables."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -18,7 +18,7 @@ from ...checker.enclosures.intervals import over
 from ...errors import Undecided
 from ...models.factors import from_flint, to_flint
 from ...models.problem import Problem
-from ..critical.numbers import Vector, written_box, written_integers
+from ..critical.numbers import Vector, rounded, tenth_power, written_box, written_integers
 from ..critical.points import CertifiedPoint, PointProver, claim_point, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
 from ..critical.zeros import Solver, Zero
@@ -33,7 +33,9 @@ MOST_KEPT, MOST_ELIMINATED = 3, 8
 # A loss file with fewer variables is left to the general search, which needs no hypothesis on the quadratic part.
 FEWEST_VARIABLES = 6
 MOST_VARIABLES_SAMPLED = 25
-STARTS = 200
+STARTS_PER_VARIABLE = 3
+# Curves of zeros are found beforehand, so a wide subdivision is worth following: long contexts nearly have them.
+MOST_OPEN = 32_000
 GRID = tuple(Fraction(k, 7) for k in range(-7, 8, 2))
 PARTIAL = "the points given are those that could be certified, and there may be others"
 
@@ -105,7 +107,16 @@ def _search_charts(problem: Problem, reduced: Reduced, workers: Workers) -> dict
     if any(_has_curve_of_zeros(*system) for system in systems.values()):
         raise Undecided(_why_curves(problem))
     solvers = {pivot: Solver(*system) for pivot, system in systems.items()}
-    return {pivot: subdivide(s.equations, chart_box(kept), s.isolate, workers) for pivot, s in solvers.items()}
+    return {
+        pivot: subdivide(s.equations, chart_box(kept), s.isolate, workers, MOST_OPEN) for pivot, s in solvers.items()
+    }
+
+
+def in_standard_box(prover: PointProver, zero: Zero) -> Zero:
+    """The zero in a box of radius 10⁻⁵ if that will do, so that a statement does not change with the search."""
+    centre, radius = (rounded(value, 6) for value in zero.point), tenth_power(5)
+    box = tuple((value - radius, value + radius) for value in centre)
+    return replace(zero, box=box) if prover.solver.equations.isolates(zero.inverse, box) else zero
 
 
 class _Points:
@@ -131,7 +142,8 @@ class _Points:
         prover, points = self.prover, {}
         for number, zero in enumerate(prover.ordered(self.zeros)):
             self.workers.progress("enclosing the points", number, len(self.zeros))
-            points[zero.point] = prover.certify(zero, fresh_labels(prover.derivation, 1)[0], digits)
+            (label,) = fresh_labels(prover.derivation, 1)
+            points[zero.point] = prover.certify(in_standard_box(prover, zero), label, digits)
         return points
 
 
@@ -180,7 +192,7 @@ def search(derivation: Derivation, digits: int = 12, *, claim: bool = True, work
     except Undecided as failure:
         reason = str(failure)
         if len(splitting.variables) <= MOST_VARIABLES_SAMPLED and not workers.stopped:
-            for direction in splitting.sampled_minima(STARTS):
+            for direction in splitting.sampled_minima(STARTS_PER_VARIABLE * len(splitting.variables)):
                 found.along(direction)
     pairs = {
         pivot: [found.along(with_pivot(splitting.kept, pivot, zero.point)) for zero in cover.zeros]
@@ -200,12 +212,12 @@ def search(derivation: Derivation, digits: int = 12, *, claim: bool = True, work
 
     if reduced is not None and reason is None:
 
-        def direction(zero: Zero, pair: Sequence[Zero]) -> dict[str, object]:
+        def entry(zero: Zero, pair: Sequence[Zero]) -> dict[str, object]:
             positive, negative = (points[end.point].region for end in pair)
             inverse = list(map(written_integers, zero.inverse))
             return {"box": written_box(zero.box), "inverse": inverse, "positive": positive, "negative": negative}
 
-        charts = [{"directions": list(map(direction, c.zeros, pairs[p])), "tree": c.tree} for p, c in covers.items()]
+        charts = [{"directions": list(map(entry, c.zeros, pairs[p])), "tree": c.tree} for p, c in covers.items()]
         listed = _take_list(derivation, reduced, points.values(), rest, charts)
     everything = (*points.values(), *origin)
     if claim:

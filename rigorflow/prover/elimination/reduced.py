@@ -18,6 +18,13 @@ from ..critical.numbers import Vector, to_arb, to_fraction
 Array = NDArray[np.float64]
 
 
+def unit_floats(numbers: Sequence[object]) -> tuple[Array, Fraction]:
+    """Nested lists of exact numbers, divided by the largest so that no float overflows; and that divisor."""
+    exact = np.array(numbers, dtype=object)
+    scale = Fraction(abs(exact).max() or 1)
+    return (exact / scale).astype(float), scale
+
+
 @dataclass(frozen=True)
 class Splitting:
     """L = c + bᵀy + ½yᵀMy, where b and M are forms in the kept variables a, on the leaf |a|² − |y|² = level."""
@@ -78,11 +85,11 @@ class Splitting:
     def sampled_minima(self, starts: int) -> list[Vector]:
         """Directions at which descent on the reduced loss comes to rest, in floating point, from seeded starts."""
 
-        def slopes(poly: Poly) -> list[float]:
-            return [float(poly.derivative(name).number() or 0) for name in self.kept]
+        def slopes(poly: Poly) -> list[Fraction]:
+            return [poly.derivative(name).number() or Fraction(0) for name in self.kept]
 
-        linear = np.array(list(map(slopes, self.linear)))
-        quadratic = np.array([[[slopes(entry.derivative(a)) for a in self.kept] for entry in r] for r in self.matrix])
+        linear, _ = unit_floats(list(map(slopes, self.linear)))
+        quadratic, _ = unit_floats([[[slopes(m.derivative(a)) for a in self.kept] for m in row] for row in self.matrix])
 
         def reduced(a: Array) -> tuple[float, Array]:
             rates = quadratic @ a
