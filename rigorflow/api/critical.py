@@ -69,7 +69,7 @@ def _spectrum_rows(spectrum: Enclosures) -> list[tuple[str, object]]:
 
 @dataclass(frozen=True)
 class CriticalPoint:
-    name: str
+    label: str
     box: Enclosures
     loss: Enclosure
     spectrum: Enclosures
@@ -79,14 +79,14 @@ class CriticalPoint:
         rows: list[tuple[str, object]] = list(zip(variables, self.box, strict=True))
         if len(rows) > 12 and ZERO in self.box:
             rows = [*(row for row in rows if row[1] != ZERO), ("all others", 0)]
-        return [f"{self.name}: {self.kind}", *_rows([*rows, ("loss", self.loss), *_spectrum_rows(self.spectrum)])]
+        return [f"{self.label}: {self.kind}", *_rows([*rows, ("loss", self.loss), *_spectrum_rows(self.spectrum)])]
 
 
 @dataclass(frozen=True)
 class Continuum:
     """A manifold of critical points. The spectrum holds at all its points; if `sharp`, to the digits asked."""
 
-    name: str
+    label: str
     dimension: int
     loss: Enclosure
     normally_hyperbolic: bool
@@ -96,7 +96,7 @@ class Continuum:
     def lines(self) -> list[str]:
         kind = "a normally hyperbolic continuum" if self.normally_hyperbolic else "a continuum"
         ranges = "fill these ranges" if self.sharp else "stay within these ranges, which are not sharp"
-        headline = f"{self.name}: {kind} of dimension {self.dimension}, over which the eigenvalues {ranges}"
+        headline = f"{self.label}: {kind} of dimension {self.dimension}, over which the eigenvalues {ranges}"
         return [headline, *_rows([("loss", self.loss), *_spectrum_rows(self.spectrum)])]
 
 

@@ -58,7 +58,7 @@ def _point(context: Context, facts: _Facts, enclosed: Enclosed, scope: Box | Non
         singular = is_point(box) and lies_in_leaf(context, box) and not is_positive_definite(leaf_gram(context, box))
         demand(singular, f"{region.label} is shown to be neither a regular nor a singular point of the leaf")
     return {
-        "name": region.label,
+        "label": region.label,
         "box": list(map(enclosure, enclosed.box)),
         "loss": enclosure(enclosed.loss),
         "spectrum": list(map(enclosure, spectrum.intervals)),
@@ -73,7 +73,7 @@ def _continuum(context: Context, facts: _Facts, spectrum: SpectralRange | Spectr
     if loss is None:
         raise Refusal(f"the loss on {region.label} is not a number")
     return {
-        "name": region.label,
+        "label": region.label,
         "dimension": int(manifold.dimension.number() or 0),
         "loss": enclosure((loss, loss)),
         "normally_hyperbolic": True,

@@ -18,7 +18,6 @@ Array = NDArray[Any]
 # A path says which half was taken at each step, as "0" or "1". In alphabetical order, nodes are in the tree's order.
 Branch = tuple[str, Cell]
 
-MOST_HALVINGS = 200  # of one side
 REWEIGHTINGS = 3
 FAIRNESS = 0.25
 _bit_lengths = np.frompyfunc(int.bit_length, 1, 1)
@@ -150,7 +149,7 @@ class Grower:
     root: Cell
     holders: tuple[Cell, ...]
     most_cells: int
-    most_halvings: int = MOST_HALVINGS
+    most_halvings: int  # of one side
 
     def __call__(self, branches: Sequence[Branch]) -> Growth:
         growth, looked_at = Growth(open=list(branches)), 0

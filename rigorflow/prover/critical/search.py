@@ -13,7 +13,7 @@ from ..parallel import Workers
 from .confinement import confinement
 from .numbers import midpoint, written_box
 from .points import CertifiedPoint, PointProver, claim_point, fresh_labels
-from .subdivision import default_width, subdivide
+from .subdivision import default_depth, default_width, subdivide
 from .zeros import Zero
 
 NO_BOUND = "no bound on the critical points was found"
@@ -21,7 +21,7 @@ NO_BOUND = "no bound on the critical points was found"
 DEFAULT_RADIUS = Fraction(8)
 # With an invariant and no leaf, or with no bound, a continuum is likely, and is not worth following far.
 QUICK_WIDTH = 4_000
-PATIENT_FACTOR = 8
+PATIENCE = 4
 EDGE_PLACES = (0, 100, 1000)
 TINY = Fraction(1, 10**12)
 
@@ -81,12 +81,14 @@ def search(
             bound = Entry("enclosures.confined", (), (), space | witness, Confined(on_leaf, radius))
             cited.append(derivation.record(bound))
 
-    width = default_width(size) * (1 if workers.deadline is None else PATIENT_FACTOR)
+    # Whoever sets a time limit has said how long they will wait.
+    patience = 1 if workers.deadline is None else PATIENCE
+    width, depth = patience * default_width(size), patience * default_depth(size)
     if outside == "undecided" or (context.system.invariants and not on_leaf):
         width = min(width, QUICK_WIDTH)
     prover = PointProver(derivation)
     equations = Equations(context.system.variables, critical_equations(context, on_leaf))
-    subdivision = subdivide(equations, box, prover.isolate, workers, width)
+    subdivision = subdivide(equations, box, prover.isolate, workers, width, depth)
 
     exact = {zero.point: zero for hole in subdivision.undecided if (zero := _exact_zero(equations, hole))}
     degenerate = [zero for zero in exact.values() if not any(other.holds(zero.point) for other in subdivision.zeros)]

@@ -12,7 +12,7 @@ from ...checker.core.context import Box
 from ...checker.enclosures.equations import Cell, Equations, combination
 from ...checker.enclosures.intervals import as_integers, over_common_denominator
 from ..parallel import Workers
-from .cells import MOST_HALVINGS, Branch, Grower
+from .cells import Branch, Grower
 from .ideals import echelon
 from .numbers import Vector, written_integers
 from .remainder import enclosing_boxes
@@ -48,6 +48,11 @@ class Subdivision:
 def default_width(size: int) -> int:
     """So many cells open at once mean a continuum of zeros, or a problem that is too large."""
     return {1: 2_000, 2: 16_000}.get(size, 32_000)
+
+
+def default_depth(size: int) -> int:
+    """So many halvings of one side mean a degenerate zero. Each costs more cells in more dimensions."""
+    return {1: 400, 2: 150}.get(size, 64)
 
 
 def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate, workers: Workers) -> None:
@@ -117,7 +122,7 @@ def subdivide(
     isolate: Isolate | None,
     workers: Workers | None = None,
     most_open: int | None = None,
-    most_halvings: int = MOST_HALVINGS,
+    most_halvings: int | None = None,
 ) -> Subdivision:
     """Cover the box by cells with no zero, cells in the box of a zero, and a few boxes that stay undecided.
 
@@ -125,7 +130,7 @@ def subdivide(
     the search gives up at the first sign of a zero. Tasks do not depend on the workers, so neither does the result.
     """
     workers, root = workers or Workers(), Cell.of(box)
-    most_open = most_open or default_width(len(box))
+    most_open, most_halvings = most_open or default_width(len(box)), most_halvings or default_depth(len(box))
     # Half the nodes are lists of weights, and a round may double their number.
     most_cells = min(MOST_CELLS, limits.VALUES // (len(equations.rows) + 4))
     equations, basis = _separated(equations) or (equations, None)
