@@ -5,6 +5,7 @@ from ..core.results import about_system
 from ..core.section import Section
 from ..core.syntax import write_number
 from .basins import Basins
+from .goals import result_name
 
 
 def shortfall(basins: Basins) -> str | None:
@@ -23,7 +24,7 @@ def result(section: Section) -> dict[str, object]:
     demand(len(claims) == 1, "the result of basins rests on exactly one claim about basins")
     basins, reason, variables = claims[0], shortfall(claims[0]), section.context.system.variables
     cells = [
-        {"box": [[write_number(end) for end in side] for side in box], "limit": region.label if region else None}
+        {"box": [[write_number(end) for end in side] for side in box], "limit": result_name(region) if region else None}
         for box, region in basins.cells
     ]
     return {

@@ -43,18 +43,23 @@ def constants(
 
 
 def named_signs(label: str, variables: Sequence[str]) -> list[Atom]:
-    """What a label says of its set: A(+0-) gives the signs of the last three variables, and M1 says nothing."""
-    match = re.fullmatch(r"M[0-9]+|A\(([+0-]+)\)", label)
-    signs = (match[1] or "") if match else ""
-    demand(match is not None and len(signs) <= len(variables), "a limit's label is M and a number, or A and signs")
+    """What a label says of its set: A(+0-) gives the signs of the last three variables."""
+    signs = label.partition("(")[2].removesuffix(")")
+    demand(len(signs) <= len(variables), "the label has more signs than there are variables")
     return [SIGNS[sign](Poly.symbol(name)) for sign, name in zip(signs[::-1], variables[::-1], strict=False)]
 
 
 def named_set(step: Step, label: str) -> Region:
-    """The set of this label. Results give limits by their labels, so the signs in it must be true."""
+    """The set of this label, whose signs must be true."""
     region = step.region(label)
     step.require_all(step.context.members(region), named_signs(label, step.system.variables))
     return region
+
+
+def result_name(region: Region) -> str:
+    """A result gives a set by its label alone, which may therefore suggest nothing that has not been checked."""
+    demand(re.fullmatch(r"M[0-9]+|A\(.*", region.label) is not None, "a limit is named M and a number, or A and signs")
+    return region.label
 
 
 class Goals:

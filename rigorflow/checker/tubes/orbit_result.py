@@ -9,6 +9,7 @@ from ..core.section import Section
 from ..core.syntax import write_number
 from ..core.wording import decimal
 from ..enclosures.intervals import enclosure
+from .goals import result_name
 from .orbits import STOPS, Limit, Orbit
 
 
@@ -19,7 +20,7 @@ def _written(box: Box) -> list[list[str]]:
 def limit_name(limit: Limit) -> str:
     """The set's label; else M1 for a minimum, O for the origin, and C1 for another critical point."""
     if limit.region is not None:
-        return limit.region.label
+        return result_name(limit.region)
     return "M1" if limit.minimum else "C1" if any(end for side in limit.box for end in side) else "O"
 
 

@@ -70,7 +70,7 @@ class Orbit(Fact):
         point = f"$({', '.join(map(exact, request.centre))})$".replace("-", "−")
         opening = f"Every orbit from {box_words(request.box)}" if request.radius else f"The orbit from {point}"
         invariants = zip(say.context.system.invariants.values(), self.leaves, strict=True)
-        leaves = [f"${say.poly(poly)}$ in {box_words((side,))}" for poly, side in invariants]
+        leaves = [_ranging(say.poly(poly), side) for poly, side in invariants]
         opening += f" has {listed(leaves)}. It" if leaves else ""
         if self.limit is None:
             time = exact(self.time or Fraction(0))
@@ -83,9 +83,15 @@ class Orbit(Fact):
         condition = "If it lies in the leaf, its" if say.context.leaf else "Its"
         return (
             f"{opening} stays in {box_words(self.bound)} for all ${t} ≥ 0$, and converges to {kind} in "
-            f"{box_words(self.limit.box)}, with ${LOSS}$ in {box_words((self.limit.loss,))}."
+            f"{box_words(self.limit.box)}, with {_ranging(LOSS, self.limit.loss)}."
             + (f" {condition} limit is a point of ${region.label}$." if region else "")
         )
+
+
+def _ranging(quantity: str, side: Interval) -> str:
+    if side[0] == side[1]:
+        return f"${quantity} = {exact(side[0]).replace('-', '−')}$"
+    return f"${quantity}$ in {box_words((side,))}"
 
 
 def rounded(box: Sequence[Interval], places: int) -> Box:

@@ -80,19 +80,19 @@ def at_time(curve: list[Series], end: int) -> list[Series]:
 
 
 def _range_in_time(coefficients: list[int]) -> tuple[int, int]:
-    """From the ends if the slope keeps its sign; else from nine samples and a bound on the second derivative."""
+    """From the ends if the slope keeps its sign; else from 17 samples and a bound on the second derivative."""
     slopes = [power * abs(value) for power, value in enumerate(coefficients)]
     if 2 * sum(slopes[1:2]) >= sum(slopes):
         middle, half = sum(coefficients[::2]), abs(sum(coefficients[1::2]))
         return middle - half, middle + half
-    spend(len(slopes))
+    spend(2 * len(slopes) * (1 + max(slopes).bit_length() // 1000))
     samples = []
-    for quarter in range(-4, 5):
+    for eighth in range(-8, 9):
         total = 0
         for value in reversed(coefficients):
-            total = (total * quarter >> 2) + value
+            total = (total * eighth >> 3) + value
         samples.append(total)
-    slack = sum((power - 1) * slope for power, slope in enumerate(slopes)) // 128 + 1 + len(slopes)
+    slack = sum((power - 1) * slope for power, slope in enumerate(slopes)) // 512 + 1 + len(slopes)
     return min(samples) - slack, max(samples) + slack
 
 
