@@ -1,0 +1,128 @@
+"""`report`: verify certificates, and write all that is needed to cite them."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..checker.core import limits
+from ..checker.core.certificate import check
+from ..checker.core.limits import Refusal
+from ..checker.core.verify import Checked, certificate_files, printable
+from ..errors import InputError
+from ..files import PathLike
+from ..prover.parallel import Workers
+from ..reporting.bundle import command_words
+from ..reporting.folder import check_folder, write_folder
+from ..reporting.sources import Source, sources_of
+from .result import Result
+from .verify import as_paths
+
+DEFAULT_FOLDER = Path("certificates")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportResult(Result):
+    folder: Path
+    certificates: tuple[Checked, ...]
+    files: tuple[Path, ...] = ()
+    replaced: tuple[Path, ...] = ()  # where the user's own files went that stood in the report's way
+    command: str | None = None  # which checks the bundle, in its folder
+
+    def _details(self) -> dict[str, object]:
+        return {"files": [str(path) for path in self.files], "replaced": [str(path) for path in self.replaced]}
+
+    def __str__(self) -> str:
+        if self.status != "proved":
+            rejected = (str(file) for file in self.certificates if file.verdict is None)
+            return "\n\n".join([*rejected, "FAILED: nothing was written."])
+        tops = dict.fromkeys(path.relative_to(self.folder).as_posix().partition("/")[:2] for path in self.files)
+        lines = [
+            f"PROVED {file.verdict.name or '(unnamed)'}: {printable(str(file.path))}"
+            for file in self.certificates
+            if file.verdict
+        ]
+        lines += ["", f"Wrote in {printable(str(self.folder))}: {', '.join(map(''.join, tops))}"]
+        lines += (f"A file of yours was in the way, and is now {printable(str(path))}" for path in self.replaced)
+        lines.append("Compile there: pdflatex supplement; bibtex supplement; pdflatex supplement; pdflatex supplement")
+        return "\n".join([*lines, f"Check in anc/: {self.command}"])
+
+
+def _files(paths: list[Path], folder: Path) -> list[Path]:
+    """A folder that holds the report's own is searched without the copies in the bundle."""
+    if not paths and not DEFAULT_FOLDER.exists():
+        raise InputError(
+            "there is no folder 'certificates' here: name the certificates, or run `rigorflow prove` first"
+        )
+    copies, files = os.path.realpath(folder / "anc"), list[Path]()
+    for path in paths or [DEFAULT_FOLDER]:
+        found = certificate_files([path])
+        others = [file for file in found if not Path(os.path.realpath(file)).is_relative_to(copies)]
+        files += others or found
+    return list(dict.fromkeys(files))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
+
+
+def _checked(path: Path, data: bytes, workers: Workers) -> Checked:
+    try:
+        return Checked(path, check(data, workers.mapper))
+    except Refusal as refusal:
+        return Checked(path, None, str(refusal))
+
+
+def _advance(workers: Workers, text: str, done: int, total: int) -> None:
+    if workers.stopped:
+        raise KeyboardInterrupt
+    workers.progress(text, done, total)
+
+
+def _contents(sources: list[Source], workers: Workers) -> dict[str, bytes]:
+    # Matplotlib is slow to load, and a rejected certificate has no need of it.
+    from ..reporting.figures import figure_files
+    from ..reporting.supplement import Report
+
+    report = Report(sources)
+    steps = len(report.figures) + 1
+    _advance(workers, "writing the text", 0, steps)
+    files = report.files()
+    for done, (name, draw) in enumerate(report.figures.items(), 1):
+        _advance(workers, f"drawing {name}", done, steps)
+        files |= figure_files(name, draw())
+    _advance(workers, "writing the files", steps, steps)
+    return files
+
+
+def report(paths: PathLike | Iterable[PathLike] = (), *, out: PathLike) -> ReportResult:
+    """Verify files or folders, by default `certificates`, and write the supplement, macros, figures and bundle.
+
+    If a certificate is rejected, or anything else fails, the folder `out` is left as it was.
+    """
+    folder, given = check_folder(out), as_paths(paths)
+    if any("\0" in str(path) for path in given):
+        raise InputError("a path holds a null character")
+    # Each file is read once, so that what is checked is what is hashed and bundled.
+    data = {path: _read(path) for path in _files(given, folder)}
+    with Workers() as workers:
+        checked: list[Checked] = []
+        for path in data:
+            _advance(workers, f"verifying {printable(path.name)}", len(checked), len(data))
+            checked.append(_checked(path, data[path], workers))
+        if causes := [f"{printable(str(f.path))} was rejected: {f.reason}" for f in checked if f.verdict is None]:
+            return ReportResult(status="rejected", reason="; ".join(causes), folder=folder, certificates=tuple(checked))
+        sources = sources_of((file.path, data[file.path], file.verdict) for file in checked if file.verdict)
+        files = _contents(sources, workers)
+        replaced = write_folder(folder, files)
+    return ReportResult(
+        folder=folder,
+        certificates=tuple(checked),
+        files=tuple(folder / name for name in files),
+        replaced=tuple(replaced),
+        command=" ".join(command_words(sources)),
+    )

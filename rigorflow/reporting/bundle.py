@@ -1,0 +1,40 @@
+"""The folder `anc`: all that a referee needs to check the certificates, with nothing but Python."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from .sources import Source
+from .standalone import checker_archive, checker_sources
+
+# A wheel holds the specification here; a checkout keeps it in `docs/`, at its top.
+HOMES = (Path(__file__).with_name("specification"), Path(__file__).parents[2] / "docs")
+PAGES = ("format.md", "format/*.md", "rules.md", "rules/*.md")
+
+
+def command_words(sources: Sequence[Source]) -> list[str]:
+    """The one command, in pieces that a line should not part."""
+    names = dict.fromkeys(source.verdict.name for source in sources if source.verdict.name)
+    return ["python -I -S verify.pyz certificates", *(f"--expect {name}" for name in names)]
+
+
+def specification() -> dict[str, bytes]:
+    home = next((home for home in HOMES if (home / "format.md").is_file()), None)
+    if home is None:
+        raise InputError("this installation of rigorflow lacks the format's specification; install it again")
+    pages = (page for pattern in PAGES for page in home.glob(pattern))
+    return {page.relative_to(home).as_posix(): page.read_text(encoding="utf-8").encode() for page in pages}
+
+
+def bundle(sources: Sequence[Source], readme: str) -> dict[str, bytes]:
+    files = {"README.md": readme.encode(), "verify.pyz": checker_archive()}
+    files |= {f"certificates/{source.bundled_name}": source.data for source in sources}
+    files |= {f"source/{name}": data for name, data in checker_sources().items()}
+    files |= {f"docs/{name}": data for name, data in specification().items()}
+    return {**dict(sorted(files.items())), "SHA256SUMS": checksums(files)}
+
+
+def checksums(files: dict[str, bytes]) -> bytes:
+    """As sha256sum writes them."""
+    return "".join(f"{hashlib.sha256(files[name]).hexdigest()}  {name}\n" for name in sorted(files)).encode()

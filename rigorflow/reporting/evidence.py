@@ -1,0 +1,189 @@
+"""What the report's own prose may lean on: a section's checked sentences, and identities verified as they are set."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from ..checker.core.context import Definition
+from ..checker.core.names import required_sections
+from ..checker.core.poly import Poly
+from ..checker.core.section import Section
+from ..checker.core.system import unit
+from ..checker.dynamics.sets import Point
+from ..checker.enclosures.intervals import Interval
+from ..checker.vectors.space import SCALAR_AXIS, apply_operator, power_of
+from ..errors import InputError
+from ..models.expression import parse
+from .enclosures import enclose
+from .sources import Source
+
+LAYOUT = re.compile(r"\\\\|\\q?quad|\\bigg?[lr]|\\[,;! ]|\{\}|&")
+NAME = r"[A-Z]\([+0-]+\)|∇L|∂_.L|\\dot .|\#[0-9]+|[A-Za-zΑ-ω](?:_\{[0-9]+\}|_[^{])?"
+TOKEN = re.compile(rf"(?P<name>{NAME})|(?P<number>[0-9]+|[½¼])|\S")
+OPERATORS = ("H", "Q")
+
+
+class Unsupported(InputError):
+    """The report's text says something that the certificate does not bear out."""
+
+
+def named_section(source: Source, block: int) -> tuple[Section, list[str]]:
+    """The section that earns one block of the name's statement, and that block's sentences."""
+    lines = required_sections(source.verdict.name or "")[block]
+    pairs = zip(source.verdict.sections, source.verdict.statements, strict=True)
+    return next(section for section, printed in pairs if set(lines) <= set(printed)), lines
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """`{a|b} c` stands for both `a c` and `b c`."""
+    choice = re.search(r"\{([^{}]*)\}", pattern)
+    if choice is None:
+        return [pattern]
+    head, tails = pattern[: choice.start()], _alternatives(pattern[choice.end() :])
+    return [head + option + tail for option in choice[1].split("|") for tail in tails]
+
+
+def _parts(text: str, separator: str) -> list[str]:
+    """Split at the separators that stand outside all brackets."""
+    parts, depth = [""], 0
+    for letter in text:
+        depth += (letter in "(⟨") - (letter in ")⟩")
+        if letter == separator and not depth:
+            parts.append("")
+        else:
+            parts[-1] += letter
+    return [part.strip() for part in parts]
+
+
+class Evidence:
+    """Formulas are read as they are printed: a product is juxtaposition, v_A is the symbol vA, and H is −∂²L."""
+
+    def __init__(self, source: Source, block: int = 0) -> None:
+        self.source = source
+        self.section, self._sentences = named_section(source, block)
+        self._context = replace(self.section.context, definitions=dict(self.section.context.definitions))
+        self._system = system = self._context.system
+        self._where: Mapping[str, Poly] = {}
+        names = {name: Poly.symbol(name) for name in self._context.function_symbols}
+        names |= {"L": system.loss, "x": system.position, "∇L": system.loss_gradient, "H": Poly.symbol("H")}
+        names |= {"κ": value for value in self._context.leaf.values()}
+        names |= {fact.region.label: fact.position for fact in self.section.claimed(Point) if fact.position is not None}
+        if system.in_coordinates:
+            names |= {f"∂{name}L": system.loss.derivative(name) for name in system.variables}
+            names |= {f"\\dot {name}": -system.loss.derivative(name) for name in system.variables}
+        else:
+            names |= {name: power_of(name, 0) for name in "UWξ"} | {"e": unit(SCALAR_AXIS), "Q": Poly.symbol("Q")}
+        self._names = names
+
+    def _fail(self, what: str) -> Unsupported:
+        return Unsupported(
+            f"the report's text for '{self.source.verdict.name}' is out of step with the checker, "
+            f"which is a fault in rigorflow: {what}"
+        )
+
+    def require(self, pattern: str) -> None:
+        """Fail unless the checker printed a sentence that begins so. ` … ` stands for any text."""
+        for opening in _alternatives(pattern):
+            wanted = re.compile(".*".join(map(re.escape, opening.split(" … "))))
+            if not any(map(wanted.match, self._sentences)):
+                raise self._fail(f"it did not prove: {opening}")
+
+    def free(self, names: str) -> None:
+        """Symbols for which identities must hold at all values."""
+        self._names |= {self._key(name): Poly.symbol(f"?{name}") for name in names.split()}
+
+    def restrict(self, place: str) -> None:
+        """Check the next identities only at a named point, or where some symbols have given values, or anywhere."""
+        if place in self._names:
+            self._where = self._system.at(self._names[place])
+        else:
+            pairs = [[self.value(side) for side in part.split("=")] for part in _parts(place, ",") if part]
+            self._where = {name: value for symbol, value in pairs for name in symbol.symbols()}
+            if any(symbol != Poly.symbol(name) for (symbol, _), name in zip(pairs, self._where, strict=True)):
+                raise self._fail(f"expected values of symbols, not {place}")
+
+    def check(self, formula: str) -> None:
+        """Verify a chain of equations exactly. `name := …` defines the name first."""
+        text = LAYOUT.sub(" ", formula)
+        name, defines, text = text.rpartition(":=")
+        first, *others = map(self.value, text.split("="))
+        if defines:
+            self._names[self._key(name.strip())] = first
+        elif not others:
+            raise self._fail(f"{formula} is not an equation")
+        if not all(self._context.vanishes((first - other).substitute(self._where)) for other in others):
+            raise self._fail(f"this is not an identity: {formula}")
+
+    def value(self, formula: str) -> Poly:
+        text = formula.replace(r"\frac{", "(").replace(r"\sqrt{", "√(").replace("}{", ")/(")
+        text = re.sub(r"(_\{[0-9]+\})|\}", lambda brace: brace[1] or ")", text).strip()
+        if text.startswith("(") and len(entries := _parts(text[1:-1], ",")) > 1:
+            axes = map(unit, self._system.variables)
+            return Poly.sum(self.value(entry) * axis for entry, axis in zip(entries, axes, strict=True))
+        text = re.sub(r"⟨([^,]*),([^⟩]*)⟩", lambda pair: self._held(self._inner(pair[1], pair[2])), text)
+        text = re.sub(r"\|([^|]*)\|([²⁴]?)", self._norm, text)
+        text = re.sub(r"√\(([^()]*)\)", lambda root: self._held(self._root(self.value(root[1]))), text)
+        return self._with_operators_applied(self._arithmetic(text))
+
+    def enclose(self, formula: str, **values: Fraction) -> Interval:
+        """A constant, at these values of the parameters."""
+        interval = enclose(self._context, self.value(formula), values)
+        if interval is None:
+            raise self._fail(f"{formula} could not be enclosed")
+        return interval
+
+    @staticmethod
+    def _key(name: str) -> str:
+        return re.sub("[_{}]", "", name)
+
+    def _held(self, value: Poly) -> str:
+        name = f"#{len(self._names)}"
+        self._names[name] = value
+        return f" {name} "
+
+    def _inner(self, first: str, second: str) -> Poly:
+        return self._system.inner(self.value(first), self.value(second))
+
+    def _norm(self, match: re.Match[str]) -> str:
+        square = self._inner(match[1], match[1])
+        return self._held(self._root(square) if not match[2] else square if match[2] == "²" else square**2)
+
+    def _root(self, square: Poly) -> Poly:
+        for name, definition in self._context.definitions.items():
+            if definition.root and self._context.vanishes(Poly.symbol(name) ** 2 - square):
+                return Poly.symbol(name)
+        raise self._fail("a square root is not one that the certificate defines")
+
+    def _invert(self, divisor: Poly) -> Poly:
+        if number := divisor.number():
+            return Poly.of(1 / number)
+        if self._context.vanishes(divisor) or not divisor.symbols() <= self._context.constant_symbols:
+            raise self._fail("a divisor is zero, or is not a constant")
+        name = f"/{len(self._context.definitions)}"
+        self._context.definitions[name] = Definition(name, Poly.of(1), divisor, root=False)
+        return Poly.symbol(name)
+
+    def _arithmetic(self, text: str) -> Poly:
+        """Spell the products out for the parser of loss files."""
+        values: dict[str, Poly] = {}
+        words, after_factor = [], False
+        for token in TOKEN.finditer(text):
+            word = token[0]
+            if token["name"]:
+                if self._key(word) not in self._names:
+                    raise self._fail(f"{word} has no meaning in {text}")
+                values[word := f"x{len(values)}"] = self._names[self._key(token[0])]
+            words += ["*"] * (after_factor and (token.lastgroup is not None or word == "(")) + [word]
+            after_factor = word not in "(+−-/"
+        return parse(" ".join(words), "the report's text", values.__getitem__, self._invert)
+
+    def _with_operators_applied(self, value: Poly) -> Poly:
+        for operator in OPERATORS:
+            parts = []
+            for power, part in value.by_power(operator).items():
+                for _ in range(power):
+                    part = -self._system.hessian(part) if operator == "H" else apply_operator(part)
+                parts.append(part)
+            value = Poly.sum(parts)
+        return value

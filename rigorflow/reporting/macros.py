@@ -1,0 +1,118 @@
+"""The macros of results.tex: each certified statement and number, under a key."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from ..checker.core.poly import Poly
+from ..checker.core.section import Section
+from ..checker.core.step import Fact
+from ..checker.core.system import components
+from ..checker.core.wording import Wording
+from ..checker.dynamics.hessians import Eigenvalues
+from ..checker.dynamics.sets import GlobalMinima, Level, Manifold, Point
+from ..checker.enclosures.continua import SpectralRange
+from ..checker.enclosures.intervals import Interval
+from ..checker.enclosures.points import Enclosed
+from ..checker.enclosures.spectra import Spectrum
+from ..checker.tubes.basins import Basins
+from ..checker.tubes.orbits import Orbit
+from .enclosures import DIGITS, enclose, tex_bound, tex_interval
+from .sources import Source, ascii_word
+from .tex import tex_math, tex_name, wrapped
+from .theorems import LONGEST, sentence
+
+Quantity = tuple[str, Poly | Interval]
+Macro = tuple[str, str]
+
+
+def _math(formula: str) -> str:
+    return rf"\ensuremath{{{formula}}}"
+
+
+def interval_macros(key: str, interval: Interval, digits: int | None = None) -> Iterator[Macro]:
+    yield key, _math(tex_interval(interval, digits))
+    yield f"{key}/lo", _math(tex_bound(interval[0], False, digits))
+    yield f"{key}/hi", _math(tex_bound(interval[1], True, digits))
+
+
+def _named(prefix: str, names: Iterable[object], values: Iterable[Poly | Interval]) -> Iterator[Quantity]:
+    return ((f"{prefix}/{name}", value) for name, value in zip(names, values, strict=True))
+
+
+def _quantities(section: Section, fact: Fact, number: int) -> Iterator[Quantity]:
+    system = section.context.system
+    match fact:
+        case Enclosed(region, box, loss):
+            yield from _named(f"{region.label}/position", system.variables, box)
+            yield f"{region.label}/loss", loss
+        case Point(region, position) if position is not None and system.in_coordinates:
+            entries = [components(position).get(name, Poly.of(0)) for name in system.variables]
+            yield from _named(f"{region.label}/exact-position", system.variables, entries)
+        case Spectrum() | SpectralRange():
+            yield from _named(f"{fact.region.label}/eigenvalue", range(1, len(fact.intervals) + 1), fact.intervals)
+        case Level(region, value):
+            yield f"{region.label}/exact-loss", value
+        case Manifold(region, _, dimension):
+            yield f"{region.label}/dimension", dimension
+        case Eigenvalues():
+            yield f"{fact.region.label}/eigenvalue-product", fact.product
+        case GlobalMinima():
+            yield "least-loss", fact.value
+        case Orbit():
+            yield from _named(f"orbit/{number}/leaf", system.invariants, fact.leaves)
+            yield from _named(f"orbit/{number}/bound", system.variables, fact.bound)
+            if fact.limit is None:
+                yield f"orbit/{number}/time", Poly.of(fact.time or 0)
+                yield from _named(f"orbit/{number}/state", system.variables, fact.state or ())
+            else:
+                yield from _named(f"orbit/{number}/limit", system.variables, fact.limit.box)
+                yield f"orbit/{number}/loss", fact.limit.loss
+        case Basins():
+            yield f"basins/{number}/decided", Poly.sum(share for _, share in fact.shares)
+            yield from ((f"basins/{number}/share/{region.label}", Poly.of(share)) for region, share in fact.shares)
+
+
+def _section_macros(section: Section) -> Iterator[Macro]:
+    context, say = section.context, Wording(section.context)
+
+    def exact(key: str, formula: str, value: Poly) -> Iterator[Macro]:
+        if len(formula) <= LONGEST:
+            yield key, _math(tex_math(formula))
+        interval = enclose(context, value)
+        if interval is not None and (interval[0] != interval[1] or interval[0].denominator != 1):
+            yield from interval_macros(f"{key}/enclosure", interval, DIGITS)
+
+    yield "setting", " ".join(map(sentence, say.setting()))
+    for name, definition in context.definitions.items():
+        formula = say.definition(definition).split("$")[1].partition(" = ")[2]
+        yield from exact(f"constant/{name}", formula, Poly.symbol(name))
+    seen: dict[type, int] = {}
+    for number, claim in enumerate(section.claims, 1):
+        yield f"statement/{number}", sentence(claim.words(say))
+        if not claim.case:
+            seen[type(claim.fact)] = seen.get(type(claim.fact), 0) + 1
+            for key, value in _quantities(section, claim.fact, seen[type(claim.fact)]):
+                yield from (
+                    exact(key, say.poly(value), value) if isinstance(value, Poly) else interval_macros(key, value)
+                )
+
+
+def macros_of(sources: Sequence[Source], theorems: Mapping[str, str], further: Iterable[Macro]) -> str:
+    """`theorems` gives the number of the theorem with each label."""
+    macros: list[Macro] = []
+    for source in sources:
+        own = [("file", tex_name(source.bundled_name)), ("theorem", theorems[source.label])]
+        own.append(("sha256", rf"\rfbreak{{\ttfamily{source.sha256[:32]}\rfbreak {source.sha256[32:]}}}"))
+        sections = source.verdict.sections
+        for number, section in enumerate(sections, 1):
+            own += ((f"{number}/" * (len(sections) > 1) + key, text) for key, text in _section_macros(section))
+        macros += ((f"{source.stem}/{key}", text) for key, text in own)
+    defined: dict[str, str] = {}
+    for wanted, text in (*macros, *further):
+        key = base = ascii_word(wanted, "/._+-()")
+        # Two names may be spelled alike, as κ and kappa are.
+        for number in range(2, len(defined) + 3):
+            if key not in defined:
+                break
+            key = f"{base}.{number}"
+        defined[key] = text
+    return "\n".join(wrapped(rf"\rfdefine{{{key}}}{{{text}}}") for key, text in defined.items())

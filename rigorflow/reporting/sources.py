@@ -1,0 +1,83 @@
+"""The certificates of a report, with the names under which the report and its bundle know them."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..checker.core.certificate import Verdict
+from .formulas import SPELLED_OUT
+from .tex import tex_name
+
+# The named results that the supplement states and proves in its own words, in its order.
+NARRATED = (
+    "model",
+    "remark-5.4-convergence",
+    "remark-5.4",
+    "remark-4.3",
+    "remark-4.3-example",
+    "review-checks",
+    "full-model",
+    "spurious-minimum",
+)
+GREEK_NAMES = {ord(letter): name for name, letter in SPELLED_OUT.items()}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A certificate that the checker has accepted, with the very bytes that it read."""
+
+    file_name: str
+    stem: str  # safe in a path, on arXiv and in a macro's key, and unique in the report
+    narrated: bool
+    data: bytes = field(repr=False)
+    verdict: Verdict = field(repr=False)
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def label(self) -> str:
+        """The LaTeX label of its first theorem."""
+        return f"thm:{self.verdict.name}" if self.narrated else f"thm:file:{self.stem}"
+
+    @property
+    def bundled_name(self) -> str:
+        return f"{self.stem}.json"
+
+    @property
+    def citation(self) -> str:
+        """The lines that close a theorem."""
+        renamed = f", bundled as {tex_name(self.bundled_name)}" * (self.bundled_name != self.file_name)
+        return rf"\certificate{{{tex_name(self.file_name)}{renamed}}}{{{self.sha256}}}"
+
+
+def ascii_word(text: str, others: str) -> str:
+    """The text in ASCII letters, digits and these other characters, with Greek letters spelled out."""
+    spelled = unicodedata.normalize("NFKD", text).translate(GREEK_NAMES)
+    return re.sub(f"[^A-Za-z0-9{re.escape(others)}]+", "-", re.sub("[\u0300-\u036f]", "", spelled))
+
+
+def sources_of(accepted: Iterable[tuple[Path, bytes, Verdict]]) -> list[Source]:
+    """Each certificate once, in an order that does not depend on the order or the place of the files."""
+
+    def rank(file: tuple[Path, bytes, Verdict]) -> tuple[int, bool, bool, str, bytes]:
+        path, data, verdict = file
+        place = NARRATED.index(verdict.name) if verdict.name in NARRATED else len(NARRATED)
+        return place, verdict.name is None, path.stem != verdict.name, path.stem, data
+
+    sources: list[Source] = []
+    for path, data, verdict in sorted(accepted, key=rank):
+        if any(source.data == data for source in sources):
+            continue
+        base = ascii_word(path.stem, "._-")[:60].strip(".-") or "certificate"
+        # Some file systems ignore case.
+        taken = {source.stem.lower() for source in sources}
+        stems = [base, *(f"{base}-{number + 2}" for number in range(len(taken)))]
+        stem = next(stem for stem in stems if stem.lower() not in taken)
+        narrated = verdict.name in NARRATED and all(source.verdict.name != verdict.name for source in sources)
+        sources.append(Source(path.name, stem, narrated, data, verdict))
+    return sources

@@ -1,0 +1,155 @@
+"""The text files of a report, and its bundle."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from .. import __version__
+from ..checker.core.layers import LAYERS
+from ..checker.core.syntax import write_poly
+from ..checker.core.wording import listed, plain
+from ..checker.dynamics import theorems as dynamics
+from ..checker.dynamics.sets import CriticalList
+from ..checker.dynamics.stability import Attracts
+from ..checker.enclosures import theorems as enclosures
+from ..checker.enclosures.points import Enclosed
+from ..checker.icl.models import ISSERLIS
+from ..checker.tubes.orbits import Orbit
+from ..checker.vectors.simplified import CITED
+from .bundle import bundle, command_words
+from .constants_table import constants_macros, constants_table
+from .evidence import Evidence
+from .figures import paper_figures, plots_of
+from .macros import macros_of
+from .prose import Prose, template
+from .sources import Source
+from .standalone import checker_archive
+from .tex import tex_text
+from .theorems import theorems_of
+
+# The files of the supplement's own sections, each with the names that call for it.
+SECTIONS = {
+    "one_dimension.tex": ("remark-5.4-convergence", "remark-5.4"),
+    "simplified.tex": ("remark-4.3", "remark-4.3-example"),
+    "checks.tex": ("review-checks",),
+    "full.tex": ("full-model", "spurious-minimum"),
+}
+CITATIONS = {
+    dynamics.LOJASIEWICZ: "absil2005convergence",
+    dynamics.STABLE_MANIFOLD: "palis1982geometric",
+    dynamics.CENTRE_STABLE: "hirsch1977invariant,panageas2016gradient",
+    dynamics.NORMALLY_HYPERBOLIC: "aulbach1984continuous,hirsch1977invariant",
+    enclosures.KRAWCZYK: "rump2010verification",
+    ISSERLIS: "isserlis1918formula",
+    CITED: "isserlis1918formula",
+}
+# The key of each lemma in lemmas.tex, by the theorem that calls for it.
+LEMMAS = {
+    dynamics.WALL: "wall",
+    dynamics.CROSSING: "crossing",
+    dynamics.SEPARATION: "separation",
+    dynamics.BRIDGE: "bridge",
+    dynamics.NORMALLY_HYPERBOLIC: "embedded",
+}
+OWN_LEMMA = "(proved in the rigorflow docs)"
+FURTHER = (
+    "The theorems of this section are in the checker's own words, and the certificates are their proofs. "
+    r"In them the Hessian is $+\partial^2L$."
+)
+
+
+def _trusted(theorem: str) -> str:
+    text = tex_text(theorem[0].upper() + theorem[1:])
+    if theorem in CITATIONS:
+        return rf"\item {text}~\cite{{{CITATIONS[theorem]}}}."
+    place = rf"Lemma~\ref{{lem:{LEMMAS[theorem]}}}" if theorem in LEMMAS else r"proved in \texttt{anc/docs/rules}"
+    return rf"\item {text.replace(OWN_LEMMA, f'({place})')}."
+
+
+def _summary(source: Source) -> str:
+    """What a certificate says of its first system, counted from its claims."""
+    section = source.verdict.sections[0]
+    model, orbits = section.context.system.model, len(list(section.claimed(Orbit)))
+    parts = [f"{orbits} certified orbits or boxes of orbits"] * bool(orbits)
+    for complete in section.claimed(CriticalList):
+        if complete.box is None and {*complete.regions} <= {point.region for point in section.claimed(Enclosed)}:
+            leaf = "".join(f" with κ = {write_poly(value)}" for value in section.context.leaf.values())
+            attractors = {fact.region for fact in section.claimed(Attracts)} & {*complete.regions}
+            parts.append(f"the leaf{leaf} has exactly {len(complete.regions)} critical points")
+            parts += [f"{len(attractors)} of them are shown to attract"] * bool(attractors)
+    system = f"For {plain(model.title)}: " if model else ""
+    return system + ("; ".join(parts) or f"{len(section.claims)} certified statements")
+
+
+def _theorem_numbers(supplement: str) -> dict[str, str]:
+    labels = re.findall(r"\\begin\{theorem\}.*?\\label\{(.*?)\}", supplement)
+    return {label: f"S{number}" for number, label in enumerate(labels, 1)}
+
+
+class Report:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
+        self._theorems = sorted({name for source in sources for name in source.verdict.theorems}, key=str.casefold)
+        named = Prose(sources).named
+        self._plots = {source.stem: list(plots_of(source)) for source in sources}
+        self.figures = paper_figures(named) | {plot.name: plot.draw for own in self._plots.values() for plot in own}
+        self._paper = bool(named)
+        lemmas = {LEMMAS[theorem] for theorem in self._theorems if theorem in LEMMAS}
+        flags = {
+            "paper": self._paper,
+            "theorems": self._theorems,
+            "figures": self.figures,
+            "lemmas": lemmas or any(name in named for names in SECTIONS.values() for name in names),
+        }
+        self._prose = Prose(sources, {*lemmas, *(word for word, holds in flags.items() if holds)})
+        scalar = named.get("remark-5.4-convergence") or named.get("remark-5.4")
+        self._scalar = Evidence(scalar) if scalar else None
+
+    def _body(self) -> str:
+        prose = self._prose
+        slots = {"table of constants": constants_table(self._scalar) if self._scalar else ""}
+        files = ["model.tex"] * self._paper + [name for name, calls in SECTIONS.items() if prose.given & {*calls}]
+        parts = [prose.render(template(name), slots) for name in files]
+        parts += (plot.latex for source in self._sources if source.narrated for plot in self._plots[source.stem])
+        if others := [source for source in self._sources if not source.narrated]:
+            parts += [rf"\section{{{'Further results' if self._paper else 'Results'}}}\label{{sec:further}}", FURTHER]
+            for source in others:
+                parts += [theorems_of(source), *(plot.latex for plot in self._plots[source.stem])]
+                # TeX holds only so many figures in waiting.
+                parts += [r"\clearpage"] * (len(self._plots[source.stem]) > 12)
+        parts += [prose.render(template("lemmas.tex"), slots)] if "lemmas" in prose.given else []
+        return "\n\n".join(part.strip() for part in parts)
+
+    def _supplement(self) -> str:
+        used = {layer for source in self._sources for layer in source.verdict.layers}
+        slots = {
+            "version": __version__,
+            "body": self._body(),
+            "command": "\n".join(rf"\mbox{{{word.replace('--', '-{}-')}}}" for word in command_words(self._sources)),
+            "layers": listed(rf"\texttt{{{layer}}}" for layer in LAYERS if layer in used),
+            "checker hash": hashlib.sha256(checker_archive()).hexdigest(),
+            "theorems": "\n".join(map(_trusted, self._theorems)),
+        }
+        return self._prose.render(template("supplement.tex"), slots)
+
+    def files(self) -> dict[str, bytes]:
+        """All but the figures, by their paths in the folder."""
+        sources, texts = self._sources, {"supplement.tex": self._supplement()}
+        numbers = _theorem_numbers(texts["supplement.tex"])
+        rows = (
+            f"| {numbers[s.label]} | `{s.bundled_name}` | {s.verdict.name or '(none)'} | `{s.sha256}` |"
+            for s in sources
+        )
+        slots = {label.removeprefix("thm:"): number for label, number in numbers.items()}
+        slots |= {"version": __version__, "command": " ".join(command_words(sources)), "certificates": "\n".join(rows)}
+        slots |= {name: numbers[source.label] for name, source in self._prose.named.items()}
+        slots["further rows"] = "".join(
+            f"| Beyond the review: `{name}` | {_summary(source)} (Theorem {numbers[source.label]}). |\n"
+            for name, source in sorted(self._prose.named.items())
+            if not source.narrated
+        )
+        slots["macros"] = macros_of(sources, numbers, constants_macros(self._scalar) if self._scalar else ())
+        for name in ("results.tex", "references.bib", *("remarks.tex", "response.md") * self._paper):
+            texts[name] = self._prose.render(template(name), slots, latex=name.endswith(".tex"))
+        ancillary = bundle(sources, self._prose.render(template("bundle.md"), slots, latex=False))
+        return {name: text.encode() for name, text in texts.items()} | {f"anc/{k}": v for k, v in ancillary.items()}
