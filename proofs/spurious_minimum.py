@@ -95,8 +95,8 @@ class Aligned:
         For the variables u that vanish on S, u·∂L/∂u is positive in the box unless u = 0.
         """
         proof, steps = self.model.proof, self.model.steps
-        steps.apply("core.set", {"label": "T", "critical": True, "box": written_box(box)})
-        region, names = steps.context.regions["T"], steps.context.system.variables
+        steps.apply("core.set", {"label": "M1", "critical": True, "box": written_box(box)})
+        region, names = steps.context.regions["M1"], steps.context.system.variables
         small = [name for name in names if Poly.symbol(name) not in (self.z, self.Z)]
         multiples = [(-Poly.symbol(name), proof.loss.derivative(name)) for name in small]
         outward = -Poly.sum(u * slope for u, slope in multiples)
