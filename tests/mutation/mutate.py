@@ -20,6 +20,8 @@ FURTHER_TESTS = {"core": ["icl", "vectors"], "dynamics": ["vectors"], "icl": ["v
 CHECKS = {"demand", "require", "require_all", "require_disjoint", "premise", "finish", "demand_numbers"}
 SWAPS = {"gt": ["ge"], "ge": ["gt"], "lt": ["le"], "le": ["lt"], "eq": ["ge", "le"]}
 BUILTIN_SWAPS = {"all": "any", "any": "all", "min": "max", "max": "min"}
+OUTCOMES = {None: "not run", 0: "survived", 1: "killed", 3: "killed", 5: "no test calls it", 33: "no test calls it"}
+OUTCOMES |= dict.fromkeys((-24, -9, 24, 36), "killed: ran out of time")
 CONFIGURATION = """\
 [tool.mutmut]
 source_paths = ["rigorflow"]
@@ -116,7 +118,7 @@ def prepare(layer, folder):
 
 
 def restrain():
-    os.nice(10)
+    os.nice(5)
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
 
 
@@ -131,23 +133,31 @@ def kind_of_change(before, after):
     return None
 
 
-def report(layer, folder):
-    """Print each survivor that is of no harmless kind, and then the counts."""
-    counts = Counter()
+def mutants(layer, folder):
+    """Each mutant's name and outcome, with its change unless it was killed or is of a harmless kind."""
     for meta in sorted((folder / "mutants/rigorflow/checker" / layer).glob("*.py.meta")):
         tree = ast.parse(meta.with_suffix("").read_text())
         functions = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
         for key, code in json.loads(meta.read_text())["exit_code_by_key"].items():
-            if code not in (0, 5, 33):
-                counts["not run" if code is None else "killed" if code in (1, 3) else "out of time or memory"] += 1
+            outcome = OUTCOMES.get(code, f"not decided: exit code {code}")
+            if outcome.startswith("killed"):
+                yield key, outcome, None
                 continue
             name = key.rpartition(".")[2]
             before, after = (without_name(functions[each]) for each in (f"{name.rpartition('_')[0]}_orig", name))
-            kind = "no test calls it" if code else kind_of_change(before, after)
-            counts[f"survived: {kind or 'other'}"] += 1
-            if kind not in KINDS:
+            if kind := kind_of_change(before, after):
+                yield key, f"not killed, and changes only {kind}", None
+            else:
                 lines = difflib.unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm="")
-                print(key, *list(lines)[3:], sep="\n", end="\n\n")
+                yield key, outcome, "\n".join(list(lines)[3:])
+
+
+def report(layer, folder):
+    counts = Counter()
+    for key, outcome, change in mutants(layer, folder):
+        counts[outcome] += 1
+        if change and outcome != OUTCOMES[None]:
+            print(f"{key}: {outcome}\n{change}\n")
     for outcome, count in sorted(counts.items()):
         print(f"{count:6}  {outcome}")
     print(f"{counts.total():6}  in all")
@@ -156,13 +166,18 @@ def report(layer, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("layer", choices=[path.parent.name for path in ROOT.glob("rigorflow/checker/*/__init__.py")])
-    parser.add_argument("mutants", nargs="*", help="run only these; patterns such as '*.walls.*' will do")
+    parser.add_argument("--again", action="store_true", help="run the present tests on what the last run left alive")
     parser.add_argument("--report", action="store_true", help="only print the outcome of the last run")
     options = parser.parse_args()
     folder = Path(tempfile.gettempdir()) / f"rigorflow-mutation-{options.layer}"
     if not options.report:
-        prepare(options.layer, folder)
-        command = [sys.executable, "-m", "mutmut", "run", "--max-children", "1", *options.mutants]
+        command = [sys.executable, "-m", "mutmut", "run", "--max-children", "1"]
+        if options.again:
+            shutil.copytree(ROOT / "tests", folder / "tests", dirs_exist_ok=True)
+            (folder / "mutants/mutmut-stats.json").unlink(missing_ok=True)
+            command += [key for key, _, change in mutants(options.layer, folder) if change]
+        else:
+            prepare(options.layer, folder)
         with (folder / "log").open("w") as log:
             finished = subprocess.run(command, cwd=folder, stdout=log, stderr=log, preexec_fn=restrain, check=False)
         if finished.returncode:

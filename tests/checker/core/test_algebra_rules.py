@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from rigorflow.checker.core.context import Region
+from rigorflow.checker.core.context import Definition, Region
 from rigorflow.checker.core.step import Clause, contradictory
 from tests.checker.support import Toy, atom, atom_list, clause, poly, refused, satisfiable, written_atoms
 
@@ -157,6 +157,19 @@ def test_definitions_are_used_in_identities():
     for left, right in (("r", "a"), ("r", "-r"), ("r^3", "a"), ("q", "b + 1"), ("q^2 + q", "0"), ("h^2", "2")):
         assert not equal(toy, left, right)
     assert refute("", "r^2 + 1 > a", toy, squares=[square("1", 0)]) == clause("", "r^2 + 1 > a")
+
+
+@pytest.mark.parametrize(
+    ("root", "before", "after", "power"),
+    [
+        (True, "s + x", "s + x", 0),
+        (True, "s^5 + s^2 + s", "a^2*s + a*b + b^2*s", 2),
+        (False, "s^2 + x*s + 1", "a^2 + x*a*b + b^2", 2),
+        (False, "0", "0", 0),
+    ],
+)
+def test_a_symbol_is_eliminated_by_a_power_of_its_denominator(root, before, after, power):
+    assert Definition("s", poly("a"), poly("b"), root).eliminate(poly(before)) == (poly(after), power)
 
 
 def test_only_a_root_is_known_to_be_positive():

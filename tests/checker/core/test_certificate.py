@@ -2,10 +2,11 @@
 
 import pytest
 
-from rigorflow.checker.core import layers, names
+from rigorflow.checker.core import layers, names, rules
 from rigorflow.checker.core.certificate import check
+from rigorflow.checker.core.step import rule
 from rigorflow.checker.dynamics import theorems
-from tests.checker.support import Toy, checked, encoded, refused
+from tests.checker.support import Toy, checked, clause, encoded, refused
 
 FALSE = "the premises do not show this"
 SQUARE = {
@@ -167,6 +168,21 @@ def test_a_loss_may_divide_by_a_parameter_that_is_not_zero():
     assert "Let b = 1/a." in verdict.statements[0]
     with refused(FALSE):
         checked(section(cut("b > 0"), **A, domain=["a != 0"], reciprocals={"b": "a"}))
+
+
+def test_a_rule_is_handed_the_callers_way_to_map(monkeypatch):
+    def mapper(function, tasks):
+        return [f"{function(task)} elsewhere" for task in tasks]
+
+    @rule("probe", "a theorem")
+    def probe(step):
+        answers.extend(step.map(str, [1]))
+        return clause("", "1 > 0")
+
+    answers = []
+    monkeypatch.setattr(rules, "RULES", (probe,))
+    verdict = check(encoded(section({"rule": "core.probe", "witness": {}})), mapper)
+    assert (answers, verdict.theorems) == (["1 elsewhere"], ("a theorem",))
 
 
 def test_a_copy_without_a_layer_says_so(monkeypatch):

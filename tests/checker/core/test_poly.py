@@ -7,7 +7,7 @@ from fractions import Fraction
 import flint
 import pytest
 
-from rigorflow.checker.core.atoms import compare
+from rigorflow.checker.core.atoms import compare, ge, le, lt
 from rigorflow.checker.core.poly import Poly
 from rigorflow.checker.core.syntax import read_atom, read_poly, write_atom, write_poly
 from tests.checker.support import atom, holds_at, poly, refused, value_at
@@ -73,6 +73,11 @@ def test_an_atom_means_the_same_after_scaling_and_its_negation_the_opposite(rela
         assert made == compare(p * Fraction(3, 7), relation) == read_atom(write_atom(made), NAMES)
         assert made.negation == compare(made.negation.poly, made.negation.relation)
         assert (made.truth is None) == bool(p.symbols())
+
+
+def test_consequences():
+    assert atom("x = 0").consequences == (atom("x = 0"), ge(poly("x")), le(poly("x")))
+    assert lt(poly("x")).consequences == (atom("x < 0"), atom("x <= 0"), atom("x != 0"))
 
 
 def test_equal_atoms_are_identical():

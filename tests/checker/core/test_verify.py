@@ -98,7 +98,7 @@ def test_one_bad_file_or_missing_name_fails_the_run(capsys):
         ([], "PATH"),
         (["good", "--trust"], "--trust"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=["an empty folder", "a missing file", "a null byte", "a long name", "no path", "an unknown option"],
 )
 def test_bad_arguments(capsys, arguments, reason):
     code, out, error = run(capsys, *arguments)

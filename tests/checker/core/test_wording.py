@@ -97,6 +97,20 @@ def test_a_variable_named_like_the_loss_is_not_taken_for_it():
     assert example.says(clause("L > 0", "L^3 + L^2 + L > 0")) == "For all 𝐱: if L > 0, then L(𝐱) > 0."
 
 
+@pytest.mark.parametrize(
+    ("loss", "text", "words"),
+    [
+        ("x^2", "x^2 > y", "x² > y"),
+        ("3*x^2 + y", "3*x^2 + y > 0", "L(𝐱) > 0"),
+        ("3*x^2 + y", "3*x^2 + 2*y > 0", "3·x² + 2·y > 0"),
+        ("x^2 + y + 1", "y + 1 < 0", "y < −1"),
+        ("x^2 + y + 1", "x^2 + y > 0", "x² + y > 0"),
+    ],
+)
+def test_the_loss_is_named_only_where_that_is_shorter(loss, text, words):
+    assert Wording(Toy(loss).context).atom(atom(text)) == f"${words}$"
+
+
 def test_lists_of_things():
     assert [listed("abc"[:size], "or") for size in range(4)] == ["none", "a", "a or b", "a, b or c"]
     say = Wording(toy().context)
@@ -118,4 +132,5 @@ def test_decimals_are_rounded_in_the_stated_direction():
         assert high - low == (0 if (value * 10**places).denominator == 1 else Fraction(1, 10**places))
         assert Fraction(exact(value)) == value
     assert [exact(Fraction(text)) for text in ("0", "100", "-1/8", "1/3")] == ["0", "100", "-0.125", "1/3"]
+    assert exact(Fraction(1, 1024)) == "0.0009765625"
     assert decimal(Fraction(-1, 1000), 2, upward=True) == "0"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rigorflow.checker.core.results import about_system
 from rigorflow.checker.core.step import Step
 from rigorflow.checker.core.system import unit
 from rigorflow.checker.dynamics.hessians import Curvature
@@ -111,6 +112,11 @@ def test_an_inner_product_is_not_a_coordinate(toy, rule, witness, reason):
 
 def test_a_point_is_worded_as_a_combination_of_vectors(toy):
     assert toy.says(Point(toy.set("A"), 2 * unit("W0") - unit("e"))) == "A is exactly one point, namely 2·W − e."
+
+
+def test_no_command_has_a_result_here(toy):
+    with refused("needs a system in coordinates"):
+        about_system(toy.context)
 
 
 def test_no_rule_computes_with_numbers_here(toy):
