@@ -119,7 +119,7 @@ class Ledger:
         return self.record(Entry("core.cut", tuple(sorted(steps)), case, witness, clause))
 
     def vanishes(self, poly: Poly) -> bool:
-        """Whether the definitions make the polynomial zero. One value in floats spares most of the exact tests."""
+        """Whether the definitions make the polynomial zero. One value in balls spares most of the exact tests."""
         return not poly or (not self._probe.is_clearly_nonzero(poly) and self.context.vanishes(poly))
 
     def reset_attempts(self) -> None:

@@ -1,33 +1,42 @@
 """One arbitrary point, at which most polynomials that are not zero show it."""
 
-import cmath
-import math
 import random
+from typing import Any
+
+from flint import acb, ctx, fmpq
 
 from ..checker.core.context import Context
 from ..checker.core.poly import Poly
 
+BITS = 128
+
 
 class Probe:
+    """It computes with balls, so cancellation can cost it an answer but never give it a wrong one."""
+
     def __init__(self, context: Context) -> None:
         self._definitions = context.definitions
-        self._values: dict[str, complex] = {}
+        self._values: dict[str, Any] = {}
 
-    def _value(self, name: str) -> complex:
+    def _symbol(self, name: str) -> Any:
         if name not in self._values:
-            value = complex(random.Random(name).uniform(0.5, 1))
+            value = acb(random.Random(name).uniform(0.5, 1))
             if definition := self._definitions.get(name):
-                value = sum(self._terms(definition.numerator)) / sum(self._terms(definition.denominator))
-                value = cmath.sqrt(value) if definition.root else value
+                value = self._value(definition.numerator) / self._value(definition.denominator)
+                value = value.sqrt() if definition.root else value
             self._values[name] = value
         return self._values[name]
 
-    def _terms(self, poly: Poly) -> list[complex]:
-        return [float(c) * math.prod(self._value(name) ** k for name, k in m) for m, c in poly.terms.items()]
+    def _value(self, poly: Poly) -> Any:
+        total = acb(0)
+        for monomial, coefficient in poly.terms.items():
+            term = acb(fmpq(coefficient.numerator, coefficient.denominator))
+            for name, power in monomial:
+                term *= self._symbol(name) ** power
+            total += term
+        return total
 
     def is_clearly_nonzero(self, poly: Poly) -> bool:
-        try:
-            terms = self._terms(poly)
-            return abs(sum(terms)) > 1e-3 * sum(map(abs, terms))
-        except (OverflowError, ZeroDivisionError):
-            return False
+        with ctx.workprec(BITS):
+            value = self._value(poly)
+            return bool(value.is_finite() and not value.contains(0))

@@ -65,7 +65,7 @@ def test_the_example_proof_takes_any_covariance(cov, N, least_loss, last_claim_o
     assert last_claim_on_a_leaf in certificate.statements[-2]
 
 
-@pytest.mark.parametrize(("N", "kappa"), [(1, 0), (10, -2), (7, "1/3")])
+@pytest.mark.parametrize(("N", "kappa"), [(1, 0), (10, "-1e30"), (7, "1/3")])
 def test_the_scalar_proof_takes_numbers(N, kappa):
     proof = Proof("icl-1d", set={"N": N, "kappa": kappa})
     points, facts = remark_5_4_convergence.establish(proof)
