@@ -84,18 +84,20 @@ class CriticalPoint:
 
 @dataclass(frozen=True)
 class Continuum:
-    """A manifold of critical points. The spectrum holds at all its points; if `sharp`, to the digits asked."""
+    """A manifold of critical points. The spectrum holds at all its points, and each end is within `slack` of a
+    value that is attained, unless that is None.
+    """
 
     label: str
     dimension: int
     loss: Enclosure
     normally_hyperbolic: bool
     spectrum: Enclosures
-    sharp: bool
+    slack: Fraction | None
 
     def lines(self) -> list[str]:
         kind = "a normally hyperbolic continuum" if self.normally_hyperbolic else "a continuum"
-        ranges = "fill these ranges" if self.sharp else "stay within these ranges, which are not sharp"
+        ranges = "fill these ranges" if self.slack is not None else "stay within these ranges, which are not sharp"
         headline = f"{self.label}: {kind} of dimension {self.dimension}, over which the eigenvalues {ranges}"
         return [headline, *_rows([("loss", self.loss), *_spectrum_rows(self.spectrum)])]
 
@@ -162,7 +164,8 @@ def _read_result(certificate: Certificate) -> CriticalResult:
 
     def enclosed(member: dict[str, Any]) -> dict[str, Any]:
         lists = {key: _enclosures(member[key]) for key in ("box", "spectrum") if key in member}
-        return member | lists | {"loss": _enclosures([member["loss"]])[0]}
+        slack = {"slack": member["slack"] and Fraction(member["slack"])} if "slack" in member else {}
+        return member | lists | slack | {"loss": _enclosures([member["loss"]])[0]}
 
     return CriticalResult(
         status=checked["status"],

@@ -29,6 +29,7 @@ R = TypeVar("R")
 MOST_JOBS = 256
 MOST_LOSSES = 4  # of workers in a row, with no task done between them
 POLL_SECONDS = 0.1
+QUIET_SECONDS = 1.0  # before progress is shown
 PATIENCE_SECONDS = 10.0  # for a scheduler to answer, and for a cluster to have a worker
 TIME_LIMIT = "the time limit was reached"
 INTERRUPTED = "the work was interrupted"
@@ -167,7 +168,7 @@ class Workers:
 
     def progress(self, text: str, done: float, total: float) -> None:
         """Show how far long work has got, if stderr is a terminal."""
-        if time.monotonic() - self._started < 1 or not (sys.stderr and sys.stderr.isatty()):
+        if time.monotonic() - self._started < QUIET_SECONDS or not (sys.stderr and sys.stderr.isatty()):
             return
         if self._display is None:
             from rich.console import Console

@@ -10,6 +10,7 @@ from ..core.results import about_system
 from ..core.section import Section
 from ..core.step import Fact
 from ..core.syntax import write_number, write_poly
+from ..core.wording import exact
 from ..dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from ..dynamics.stability import NormallyHyperbolic
 from .continua import SpectralRange
@@ -78,7 +79,7 @@ def _continuum(context: Context, facts: _Facts, spectrum: SpectralRange | Spectr
         "loss": enclosure((loss, loss)),
         "normally_hyperbolic": True,
         "spectrum": list(map(enclosure, spectrum.intervals)),
-        "sharp": isinstance(spectrum, SpectralRange),
+        "slack": exact(spectrum.slack) if isinstance(spectrum, SpectralRange) else None,
     }
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from ..core.context import Box, Context, Region
-from ..core.limits import demand
+from ..core.limits import demand, spend
 from ..core.poly import Poly, monomial_degree
 from ..core.reader import as_list, as_number, as_text
 from ..core.step import Fact, Step, rule
@@ -67,6 +67,7 @@ def homogeneous(poly: Poly) -> Poly:
 
 def far_faces(size: int, radius: Fraction) -> list[Box]:
     """Boxes that hold (x/s, 1/s) for each x whose largest coordinate has the absolute value s ≥ radius."""
+    spend(4 * size * size)
     one = Fraction(1)
     return [
         (*((sign, sign) if index == axis else (-one, one) for index in range(size)), (Fraction(0), 1 / radius))

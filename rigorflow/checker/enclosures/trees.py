@@ -11,6 +11,7 @@ from .equations import Cell, Equations
 from .intervals import as_integers
 
 CELLS_PER_TASK = 2_000
+DEPTH = 5_000
 
 
 def _all_excluded(equations: Equations, cells: Sequence[tuple[list[int], Cell]]) -> bool:
@@ -24,11 +25,11 @@ def check_tree(equations: Equations, box: Box, tree: object, holders: Sequence[B
     to halve, or weights that exclude the cell, or {"in": k} for a cell within the k-th holder.
     """
     holding = [Cell.of(holder) for holder in holders]
-    waiting, excluded = [Cell.of(box)], []
+    waiting, excluded = [(Cell.of(box), 0)], []
     for node in as_list(tree):
         demand(bool(waiting), "the tree has a node too many")
-        cell = waiting.pop()
-        spend(4 + len(box) * (1 + cell.bits // 64) // 2)
+        cell, depth = waiting.pop()
+        spend(4 + len(box) * (1 + cell.bits // 16))
         if isinstance(node, list):
             excluded.append((as_integers(node), cell))
         elif isinstance(node, dict):
@@ -37,7 +38,8 @@ def check_tree(equations: Equations, box: Box, tree: object, holders: Sequence[B
             fields.finish()
             demand(cell.within(holder), "a cell is not within the box that the tree names")
         else:
-            waiting += reversed(cell.halves(as_index(node, len(box))))
+            demand(depth < DEPTH, f"the tree is past the limit of {DEPTH} levels")
+            waiting += ((half, depth + 1) for half in reversed(cell.halves(as_index(node, len(box)))))
     demand(not waiting, "the tree leaves out a part of the box")
     tasks = [excluded[start : start + CELLS_PER_TASK] for start in range(0, len(excluded), CELLS_PER_TASK)]
     demand(all(list(mapper(partial(_all_excluded, equations), tasks))), "the weights of a cell do not exclude it")

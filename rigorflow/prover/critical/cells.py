@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...checker.enclosures.equations import Cell, Equations
+from ...checker.enclosures.trees import DEPTH
 from .numbers import Vector, written_integers
 
 Array = NDArray[Any]
@@ -180,7 +181,7 @@ class Grower:
         left = [index for index in range(len(cells)) if index not in excluded]
         for index, axis in zip(left, self._axes(floats[left], [cells[index] for index in left]), strict=True):
             path, cell = branches[index]
-            if self._is_narrow(cell, axis):
+            if self._is_narrow(cell, axis) or len(path) == DEPTH:
                 growth.too_deep.append((path, cell))
             else:
                 growth.nodes[path] = axis

@@ -35,7 +35,7 @@ from .zeros import Inverse, Solver, Zero
 
 F = TypeVar("F", bound=Fact)
 ATTEMPTS = 8
-# Losses and coordinates that agree to so many places count as equal when points are put in order.
+# Losses and coordinates that agree to so many places, beyond the scale of the points, count as equal when points are put in order.
 ORDER_PLACES = 40
 
 
@@ -150,10 +150,13 @@ class PointProver:
     def ordered(self, zeros: Iterable[Zero]) -> list[Zero]:
         """By loss, then by position."""
 
+        zeros = list(zeros)
+        places = ORDER_PLACES + 3 * max((zero.places for zero in zeros), default=0)
+
         def key(zero: Zero) -> list[int]:
-            point = self.solver.refine(zero.point, 2 * ORDER_PLACES) or zero.point
+            point = self.solver.refine(zero.point, 2 * places) or zero.point
             loss = over(self.system.variables, tuple((value, value) for value in point))(self.system.loss)[0]
-            return [round(value * 10**ORDER_PLACES) for value in (loss, *point)]
+            return [round(value * 10**places) for value in (loss, *point)]
 
         return sorted(zeros, key=lambda zero: (key(zero), zero.point))
 

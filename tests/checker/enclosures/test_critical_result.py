@@ -136,9 +136,9 @@ def test_a_continuum():
     found = rebuilt(toy, *shape, manifold, level, sharp)
     expected = {"label": "B", "dimension": 3, "loss": ["0.5", "0.5"], "normally_hyperbolic": True}
     expected |= {"spectrum": [["-2", "-1"], ["1", "2"]]}
-    assert (found["leaf"], found["continua"]) == ({"k": "-1/2"}, [expected | {"sharp": True}])
+    assert (found["leaf"], found["continua"]) == ({"k": "-1/2"}, [expected | {"slack": "1"}])
     found = rebuilt(toy, *shape, manifold, level, Spectrum(region, box(DOWN, UP)))
-    assert found["continua"] == [expected | {"sharp": False}]
+    assert found["continua"] == [expected | {"slack": None}]
     with refused("normally hyperbolic in this space"):
         rebuilt(toy, *shape, replace(manifold, on_leaf=False), level, sharp)
     with refused("is not a number"):

@@ -175,6 +175,13 @@ def test_a_faulty_tree(tree, reason):
         walk(tree)
 
 
-def test_a_deep_tree_is_paid_for():
+def test_a_deep_tree_is_limited_and_paid_for(monkeypatch):
+    with refused("limit of 5000 levels"):
+        walk([0] * 5_001)
+    with monkeypatch.context() as patch:
+        patch.setattr(trees, "DEPTH", 2)
+        walk(TREE)
+        with refused("limit of 2 levels"):
+            walk([*TREE[:-1], 0])
     with refused("limit on work"), metered(50_000):
         walk([0] * 5_000)
