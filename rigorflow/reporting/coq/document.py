@@ -54,6 +54,8 @@ class _Module:
         algebra.add_setting(self.theory, [d for d in section.context.definitions.values() if d not in stepwise])
         for index, step in enumerate(section.steps):
             self._add_step(index, step)
+        if self.theory.invariants and self.theory.system.in_coordinates:
+            self.flow = self.flow or FlowTheory(self.theory)
 
     def _add_step(self, index: int, step: Derived) -> None:
         theory, fact, title = self.theory, step.fact, f"step_{index}"

@@ -1,8 +1,9 @@
 """Theorems about solutions of the gradient flow, for a system in coordinates."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from ...checker.core.poly import Poly
+from ...checker.core.poly import Monomial, Poly
 from ...checker.core.section import Derived
 from ...checker.dynamics.bounds import Bounded, Flow, Invariant, Rate
 from .terms import Comparison, comment, factor, name, names, polynomial, proposition, reals
@@ -20,6 +21,7 @@ class FlowTheory:
         self._variables = theory.system.variables
         self._numbers = range(1, len(self._variables) + 1)
         self._paths = names(self._variables)
+        self._labels = " ".join(f"e{i}" for i in self._numbers)
         self._add_gradient()
         self._add_solution()
         self._add_descent()
@@ -31,6 +33,20 @@ class FlowTheory:
 
     def _at(self, function: str, time: str) -> str:
         return " ".join([function, *self._values(time).values()])
+
+    def _differentiate(self, function: Poly) -> str:
+        """The chain rule for a polynomial in the paths, whose derivatives the hypotheses e1 … give."""
+        place = {variable: index for index, variable in enumerate(self._variables)}
+        groups: dict[tuple[int, ...], dict[Monomial, Fraction]] = {}
+        for monomial, value in function.ordered_terms():
+            moving = tuple(place[symbol] for symbol, power in monomial if symbol in place for _ in range(power))
+            groups.setdefault(moving, {})[tuple(part for part in monomial if part[0] not in place)] = value
+        monomials = "".join(
+            f"{''.join(f'Times {i} (' for i in moving)}Coefficient {factor(Poly(rest))}{')' * len(moving)} :: "
+            for moving, rest in groups.items()
+        )
+        paths = "".join(f"(List.Forall2_cons _ _ e{i} " for i in self._numbers)
+        return f"d_polynomial ({monomials}nil)%list {paths}(List.Forall2_nil _){')' * len(self._variables)}"
 
     def _add_gradient(self) -> None:
         """`gradient_i` is Coq's derivative. The formula `partial_i` serves proofs only, once it is proved equal."""
@@ -48,16 +64,19 @@ class FlowTheory:
             f"{{a b : R}} {{{self._paths} {speeds} : R -> R}}",
             [f"derivative_on a b {name(variable)} d{i}" for i, variable in enumerate(self._variables, 1)],
             f"derivative_on a b (fun t => {self._at('loss', 't')}) (fun t => 0{total})",
-            ["intros", "eapply d_same; [unfold loss; differentiate |]", f"intros t; {theory.unfold}tidy; field"],
+            [
+                f"intros a b {self._paths} {speeds} {self._labels}",
+                f"refine ({self._differentiate(self._system.loss)} _ _); intros t; {theory.unfold}expand",
+            ],
         )
         for i, variable in enumerate(self._variables, 1):
             line = " ".join("d_identity" if v == variable else f"(d_constant {name(v)})" for v in self._variables)
-            tactics = ["intros", f"refine (eq_trans (derive_at {name(variable)} (loss_chain {line})) _)", "ring"]
+            tactics = ["intros", f"refine (eq_trans (derive_at {name(variable)} (loss_chain {line})) _)", "arithmetic"]
             equation = f"{theory.applied(f'gradient_{i}')} = {theory.applied(f'partial_{i}')}"
             theory.prove("Lemma", f"gradient_{i}_formula", point, [], equation, tactics)
 
     def _equations(self, prefix: str) -> str:
-        return " /\\ ".join(
+        return " /\\\n".join(
             f"derivative_on 0 T {name(variable)} (fun t => - {self._at(f'{prefix}_{i}', 't')})"
             for i, variable in enumerate(self._variables, 1)
         )
@@ -70,7 +89,7 @@ class FlowTheory:
     def _add_solution(self) -> None:
         theory, binders = self._theory, f"(T : R) ({self._paths} : R -> R)"
         theory.blocks.append(comment("The functions solve dx/dt = −∇L(x) on [0, T)."))
-        theory.add(f"Definition solution {binders} : Prop := {self._equations('gradient')}.")
+        theory.add(f"Definition solution {binders} : Prop :=\n{self._equations('gradient')}.")
         parts = (
             f"(d_same e{i} (fun t => f_equal Ropp ({self._at(f'gradient_{i}_formula', 't')})))" for i in self._numbers
         )
@@ -100,7 +119,7 @@ class FlowTheory:
 
     @property
     def _loss_derivative(self) -> str:
-        return f"(loss_chain {' '.join(f'e{i}' for i in self._numbers)})"
+        return f"(loss_chain {self._labels})"
 
     def _add_descent(self) -> None:
         conclusion = f"forall s t, 0 <= s <= t -> t < T -> {self._at('loss', 't')} <= {self._at('loss', 's')}"
@@ -118,11 +137,12 @@ class FlowTheory:
         )
         return Comparison(" + ".join(products), "=", "0", self._system.rate_of_change(function))
 
-    def _prove_constant(self, title: str, step: Derived | None, now: str, start: str, unfold: str) -> None:
+    def _prove_constant(self, title: str, step: Derived | None, function: Poly, now: str, start: str) -> None:
         """`now` and `start` are the function at t and at 0. The lemma TITLE_rate says that its derivative is 0."""
         tactics = [
-            f"eapply (stays (f := fun t => {now})); [{unfold}differentiate |]",
-            f"intros t; refine (eq_trans _ ({self._at(f'{title}_rate', 't')}{self._case(step)})); tidy; field",
+            f"refine (stays (f := fun t => {now}) ({self._differentiate(function)} _ _)); intros t",
+            f"- {self._theory.unfold}expand",
+            f"- refine (eq_trans (eq_sym ({self._at(f'{title}_rate', 't')}{self._case(step)})) _); expand",
         ]
         self._prove_along(title, step, f"forall t, 0 <= t < T -> {now} = {start}", tactics)
 
@@ -133,7 +153,7 @@ class FlowTheory:
         script.tactics.append("apply Rminus_diag_uniq")
         script.vanish(atom.poly)
         theory.prove("Lemma", f"{title}_rate", reals(self._variables), [], str(goal), script.tactics)
-        self._prove_constant(title, None, self._at(function, "t"), self._at(function, "0"), f"unfold {function}; ")
+        self._prove_constant(title, None, poly, self._at(function, "t"), self._at(function, "0"))
 
     def add(self, title: str, step: Derived, fact: FlowFact) -> None:
         if isinstance(fact, Invariant):
@@ -148,7 +168,7 @@ class FlowTheory:
     def _add_invariant(self, title: str, step: Derived, fact: Invariant) -> None:
         self._theory.prove_required("Lemma", f"{title}_rate", self._rate_is_zero(fact.function), step, self._variables)
         now, start = (polynomial(fact.function, self._values(time)) for time in ("t", "0"))
-        self._prove_constant(title, step, now, start, "")
+        self._prove_constant(title, step, fact.function, now, start)
 
     def _add_velocity(self, title: str, step: Derived, fact: Flow) -> None:
         theory, i = self._theory, self._variables.index(fact.variable) + 1
@@ -213,7 +233,7 @@ class FlowTheory:
             *(f"intros g{number}" for number, _ in enumerate(at_start, 1)),
             f"refine (decays {speed} (d_minus {self._loss_derivative} (d_constant {floor})) _); intros t during",
             f"refine (Rge_trans _ _ _ _ ({self._at(f'{title}_steep', 't')}{self._case(step)}{''.join(reasons)}))",
-            "apply Req_ge; ring",
+            "apply Req_ge; arithmetic",
         ]
         now, start = (f"{self._at('loss', time)} - {floor}" for time in ("t", "0"))
         conclusion = f"forall t, 0 <= t < T -> {now} <= ({start}) * exp (- {speed} * t)"

@@ -8,6 +8,15 @@ Definition derivative_on (a b : R) (f df : R -> R) : Prop :=
 
 (* Tools for the flow. They occur in proofs only. *)
 
+(* A polynomial in the paths xs is a list of monomials. Its derivative is then found in one step. *)
+Inductive monomial := Coefficient (c : R) | Times (i : nat) (m : monomial).
+Definition path (xs : list (R -> R)) (i : nat) := List.nth i xs (fun _ => 0).
+Fixpoint term xs t m := match m with Coefficient c => c | Times i m => path xs i t * term xs t m end.
+Fixpoint term_speed xs ds t m :=
+  match m with Coefficient _ => 0 | Times i m => path ds i t * term xs t m + path xs i t * term_speed xs ds t m end.
+Fixpoint total (value : monomial -> R) p := match p with nil => 0 | cons m p => value m + total value p end.
+Ltac expand := cbv beta iota delta [total term term_speed path List.nth]; arithmetic.
+
 Section Calculus.
 Context {a b : R}.
 
@@ -46,12 +55,18 @@ Qed.
 Lemma d_minus {f g df dg} : derivative_on a b f df -> derivative_on a b g dg ->
   derivative_on a b (fun t => f t - g t) (fun t => df t - dg t).
 Proof. intros F G. exact (d_plus F (d_negative G)). Qed.
-Lemma d_power k {f df} : derivative_on a b f df ->
-  derivative_on a b (fun t => f t ^ S k) (fun t => IZR (Z.of_nat (S k)) * f t ^ k * df t).
+Lemma d_polynomial p {xs ds} (X : List.Forall2 (derivative_on a b) xs ds) {f df : R -> R} :
+  (forall t, f t = total (term xs t) p) -> (forall t, df t = total (term_speed xs ds t) p) -> derivative_on a b f df.
 Proof.
-  intros F. rewrite <- INR_IZR_INZ. induction k as [| k IH].
-  - apply (d_same (d_times F (d_constant 1))). intros. simpl. ring.
-  - apply (d_same (d_times F IH)). intros. rewrite (S_INR (S k)). simpl pow. ring.
+  assert (N : forall i, derivative_on a b (path xs i) (path ds i)).
+  { induction X; intros [| i]; try apply d_constant; [assumption | apply IHX]. }
+  assert (M : forall m, derivative_on a b (fun t => term xs t m) (fun t => term_speed xs ds t m)).
+  { induction m as [c | i m IH]; [exact (d_constant c) | exact (d_times (N i) IH)]. }
+  assert (P : derivative_on a b (fun t => total (term xs t) p) (fun t => total (term_speed xs ds t) p)).
+  { induction p as [| m p IH]; [exact (d_constant 0) | exact (d_plus (M m) IH)]. }
+  intros E Ed. destruct P as [C D]. split.
+  - rewrite E. exact (filterlim_ext _ f (fun t => eq_sym (E t)) C).
+  - intros t H. rewrite Ed. exact (is_derive_ext _ f t _ (fun t => eq_sym (E t)) (D t H)).
 Qed.
 
 Lemma falls {f df} : derivative_on a b f df -> (forall t, a < t < b -> df t <= 0) ->
@@ -70,11 +85,11 @@ Proof.
   apply (filter_imp (F := locally a) (fun s => s < t)); [| now apply open_lt].
   intros. apply inside; lra.
 Qed.
-Lemma stays {f df} : derivative_on a b f df -> (forall t, df t = 0) -> forall t, a <= t < b -> f t = f a.
+Lemma stays {f} : derivative_on a b f (fun _ => 0) -> forall t, a <= t < b -> f t = f a.
 Proof.
-  intros F E t Ht. apply Rle_antisym; [| apply Ropp_le_cancel].
-  - apply (falls F); intros; rewrite ?E; lra.
-  - apply (falls (d_negative F)); intros; rewrite ?E; lra.
+  intros F t Ht. apply Rle_antisym; [| apply Ropp_le_cancel].
+  - apply (falls F); intros; lra.
+  - apply (falls (d_negative F)); intros; lra.
 Qed.
 End Calculus.
 
@@ -97,16 +112,3 @@ Proof. pose proof (pow2_ge_0 g). lra. Qed.
 Lemma keep_bound {size offset slope now start : R} :
   offset + slope * now >= size -> slope >= 0 -> now <= start -> size <= offset + slope * start.
 Proof. intros. pose proof (Rmult_le_pos slope (start - now)). lra. Qed.
-
-(* Differentiates a polynomial in functions whose derivatives are hypotheses. *)
-Ltac differentiate :=
-  lazymatch goal with
-  | |- derivative_on _ _ (fun _ => ?c) _ => exact (d_constant c)
-  | |- derivative_on ?a ?b (fun t => @?f t + @?g t) _ => eapply (@d_plus a b f g); differentiate
-  | |- derivative_on ?a ?b (fun t => @?f t - @?g t) _ => eapply (@d_minus a b f g); differentiate
-  | |- derivative_on ?a ?b (fun t => @?f t * @?g t) _ => eapply (@d_times a b f g); differentiate
-  | |- derivative_on ?a ?b (fun t => - @?f t) _ => eapply (@d_negative a b f); differentiate
-  | |- derivative_on ?a ?b (fun t => @?f t ^ S ?k) _ => eapply (@d_power a b k f); differentiate
-  | _ => eassumption
-  end.
-Ltac tidy := cbv beta iota delta [Z.of_nat Pos.of_succ_nat Pos.succ].

@@ -71,7 +71,7 @@ class Script:
             self._known.setdefault(weaker, term if weaker == atom else f"({lemma} {term})")
 
     def _term(self, atom: Atom) -> str:
-        return self._known.get(atom) or f"(ltac:(lra) : {proposition(atom)})"
+        return self._known.get(atom) or f"(ltac:(arithmetic) : {proposition(atom)})"
 
     def assume(self, atoms: Iterable[Atom]) -> None:
         labelled = [(atom, next(self._labels)) for atom in atoms]
@@ -91,7 +91,7 @@ class Script:
     def _rescale(goal: Comparison, source: Comparison, unfold: str) -> str:
         scale = factor(Poly.of(_ratio(goal.difference, source.difference)))
         lemma = f"scaled_{SUFFIXES[goal.relation]} {scale} ({source.left}) ({source.right})"
-        return f"refine ({lemma} _ _ _); [lra | {unfold}field |]"
+        return f"refine ({lemma} _ _ _); [arithmetic | {unfold}arithmetic |]"
 
     def assume_comparison(self, premise: Comparison, unfold: str) -> None:
         """Take the goal's first premise, and learn the atom that says the same."""
@@ -150,7 +150,7 @@ class Script:
                     cofactor = factor(_cofactor(definition, poly, top))
                     self.tactics.append(f"refine (eliminate {name(definition.symbol)}spec {top} {cofactor} _)")
                 poly = rest
-        self.tactics.append("ring")
+        self.tactics.append("arithmetic")
 
     def _strict_product(self, identity: Identity, scale: int) -> str:
         """A proof that the scaled product is positive or, if there are no squares, that it is not 0."""
@@ -169,7 +169,7 @@ class Script:
         return term
 
     def refute(self, identity: Identity) -> None:
-        """Close the goal False by the identity, scaled to integers, with which `ring` computes."""
+        """Close the goal False by the identity, scaled to integers."""
         bases = [square.base.primitive() for square in identity.squares]
         weights = [s.weight * _ratio(s.base, base) ** 2 for s, base in zip(identity.squares, bases, strict=True)]
         scale = common_denominator([*map(Poly.of, weights), *(times for times, _ in identity.multiples)])

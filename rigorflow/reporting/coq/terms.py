@@ -62,8 +62,13 @@ def proposition(atom: Atom) -> str:
 
 
 def wrapped(text: str, first: str = "", later: str = "    ") -> str:
-    return textwrap.fill(
-        text, WIDTH, initial_indent=first, subsequent_indent=later, break_long_words=False, break_on_hyphens=False
+    """Each line of the text, broken at spaces. `first` indents the first line, and `later` all others."""
+    indents = (first, *[later] * text.count("\n"))
+    return "\n".join(
+        textwrap.fill(
+            line, WIDTH, initial_indent=indent, subsequent_indent=later, break_long_words=False, break_on_hyphens=False
+        )
+        for line, indent in zip(text.split("\n"), indents, strict=True)
     )
 
 
@@ -78,7 +83,8 @@ def statement(kind: str, title: str, binders: str, premises: Iterable[str], conc
     quantifier = [f"forall {binders},"] if binders else []
     parts = [*quantifier, *(f"{premise} ->" for premise in premises), f"{conclusion}."]
     line = f"{kind} {title} : {' '.join(parts)}"
-    return line if len(line) <= WIDTH else "\n".join([f"{kind} {title} :", *(wrapped(part, "  ") for part in parts)])
+    short = len(line) <= WIDTH and "\n" not in line
+    return line if short else "\n".join([f"{kind} {title} :", *(wrapped(part, "  ") for part in parts)])
 
 
 def proof(tactics: Iterable[str]) -> str:
