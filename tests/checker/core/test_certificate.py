@@ -185,6 +185,13 @@ def test_a_rule_is_handed_the_callers_way_to_map(monkeypatch):
     assert (answers, verdict.theorems) == (["1 elsewhere"], ("a theorem",))
 
 
+def test_a_result_is_rebuilt_from_the_facts():
+    system = {"variables": ["x"], "loss": "1/2*b*x"}
+    step = {"rule": "core.loss-form", "witness": {"form": "b*x", "factor": "2", "constant": "0"}}
+    verdict = checked(section(step, system=system, **A, domain=["a > 0"], reciprocals={"b": "a"}), result="compare")
+    assert (verdict.command, verdict.result["loss"], verdict.result["factor"]) == ("compare", "1/2*x/a", "2")
+
+
 def test_a_copy_without_a_layer_says_so(monkeypatch):
     monkeypatch.setitem(layers.LAYERS, "absent", ("core",))
     with refused("lacks the layer 'absent'"):

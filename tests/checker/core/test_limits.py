@@ -1,6 +1,8 @@
 """Each limit admits its own value and refuses the next, and each kind of work is paid for."""
 
+import os
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -71,6 +73,14 @@ def test_a_file_past_the_limit_is_not_cut_short_and_accepted(monkeypatch, tmp_pa
     path = tmp_path / "long.json"
     monkeypatch.setattr(limits, "FILE_BYTES", path.write_bytes(encoded(Toy("x").section([TRUE])) + b" ") - 1)
     assert "past the limit" in check_file(path).reason
+
+
+def test_a_file_without_an_end_is_read_only_up_to_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    reading, writing = os.pipe()
+    with open(reading, "rb"), open(writing, "wb", buffering=0) as pipe:
+        pipe.write(b" " * 11)
+        assert "past the limit" in check_file(Path(f"/dev/fd/{reading}")).reason
 
 
 def test_numbers_cannot_grow_without_bound():
