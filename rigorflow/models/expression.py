@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import comb
 from typing import NamedTuple
 
 from ..checker.core import limits
@@ -21,6 +22,7 @@ from ..errors import InputError
 from .names import normal_name
 from .numbers import exact_number, shown
 
+MOST_TERMS_SQUARED = 1_100
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FRACTIONS = "¼-¾⅐-⅞"
 OPERATORS = (
@@ -59,6 +61,12 @@ def raised_to(base: Poly, exponent: Poly, invert: Callable[[Poly], Poly]) -> Pol
     power = exponent.number()
     if power is None or power.denominator != 1:
         raise InputError("an exponent must be a whole number: the loss must be a polynomial")
+    if 0 < base.degree() * power <= limits.DEGREE:
+        # The last squaring would be refused; its size is plain now, before the earlier ones are done.
+        half, spread = power.numerator // 2, min(len(base.terms) - 1, len(base.symbols()))
+        limits.demand(
+            comb(half + spread, spread) <= MOST_TERMS_SQUARED, "the power is past the limit on the size of an expansion"
+        )
     return (invert(base) if power < 0 else base) ** abs(power.numerator)
 
 

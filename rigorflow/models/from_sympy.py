@@ -35,6 +35,8 @@ def convert(expression: Any, look_up: Callable[[str], Poly], invert: Callable[[P
         if expression.shape != (1, 1):
             raise InputError("expected a scalar, not a matrix")
         expression = expression[0, 0]
+    if expression.is_Poly and expression.domain.is_FiniteField:
+        raise InputError("expected rational coefficients, not integers modulo a prime")
 
     def walk(node: Any, depth: int) -> Poly:
         limits.demand(depth <= 3 * limits.NESTING, f"nested past the limit of {limits.NESTING} levels")

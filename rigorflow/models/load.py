@@ -50,7 +50,7 @@ def user_loss(source: object, settings: Mapping[str, object]) -> Iterator[UserLo
     elif is_sympy(source):
         yield UserLoss(_describe_expression(source, settings))
     elif not isinstance(source, str | os.PathLike):
-        raise InputError(f"a loss is a file's path, a sympy expression or a mapping, not a {type(source).__name__}")
+        raise InputError(f"a loss is a path, a sympy expression or a mapping, not the type {type(source).__name__}")
     elif not os.path.exists(source):
         ending = suggestion(str(source), BUILT_IN) or f"; the built-in systems are {', '.join(BUILT_IN)}"
         raise InputError(f"there is no loss file '{printable(str(source))}'{ending}")

@@ -14,7 +14,7 @@ from ..models.coefficients import Quotient
 Display = Mapping[str, str]  # other names under which to show symbols
 Terms = Mapping[Monomial, Quotient]
 # About as many letters as fit on a line of an article, beside a short left side.
-LINE_LETTERS = 46
+LINE_LETTERS = 48
 
 
 def _greek_name(letter: str) -> str:
@@ -112,8 +112,8 @@ def _width(term: str) -> float:
     term = re.sub(r"\\(?:mathit|mathrm|,)", "", term)
     term = re.sub(r"[_^]\{([0-9]*)\}", lambda index: "x" * len(index[1]), term)
     term = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", lambda parts: max(parts[1], parts[2], key=len), term)
-    term = re.sub(r"\\[A-Za-z]+|\\_", "x", term)
-    return len(re.sub("[{} ]", "", term)) + len(re.findall("[-+]", term)) + len(re.findall("[A-Zmw]", term)) / 2
+    term = re.sub(r"\\([A-Za-z_])[a-z]*", r"\1", term)
+    return len(re.sub("[{} ]", "", term)) + 1.4 * len(re.findall("[-+]", term)) + len(re.findall("[A-Zmw]", term)) / 2
 
 
 def broken(terms: Sequence[str], letters: float = LINE_LETTERS) -> list[str]:

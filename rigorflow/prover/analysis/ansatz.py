@@ -11,6 +11,7 @@ from ...errors import Undecided
 from ...models.linear import independent
 from ...models.problem import Problem
 from ...models.symbols import cleared
+from .frames import Frame
 from .programs import Block
 
 MOST_PRODUCTS = 3_000
@@ -102,13 +103,14 @@ class _Parities:
 class Search:
     """What every shape of one problem shares. `loss` is L times `clearing`, a positive product of the symbols."""
 
-    def __init__(self, problem: Problem) -> None:
-        system, self.variables = problem.system, problem.system.variables
-        self.loss, self.clearing = cleared(system.loss, problem.reciprocals)
+    def __init__(self, problem: Problem, frame: Frame) -> None:
+        system, self.variables, self.frame = problem.system, problem.system.variables, frame
+        self._squared_length = system.inner(system.position, system.position).substitute(frame.to_new)
+        self.loss, self.clearing = cleared(system.loss.substitute(frame.to_new), problem.reciprocals)
         if not all(gt(divisor) in problem.domain for divisor in problem.reciprocals.values()):
             self.loss, self.clearing = self.loss * self.clearing, self.clearing**2
         pairs = {name: cleared(function, problem.reciprocals) for name, function in system.invariants.items()}
-        self._invariants = {name: numerator for name, (numerator, _) in pairs.items()}
+        self._invariants = {name: numerator.substitute(frame.to_new) for name, (numerator, _) in pairs.items()}
         self._names = {name: Poly.symbol(name) * denominator for name, (_, denominator) in pairs.items()}
         self._degrees = {name: _degree_in(function, self.variables) for name, function in self._invariants.items()}
         used = self.clearing.symbols().union(*(poly.symbols() for poly in (self.loss, *self._invariants.values())))
@@ -117,7 +119,8 @@ class Search:
         self._signed = [atom for atom in self._domain if atom.relation in (">", ">=")]
         self.half_degree = max(1, (_degree_in(self.loss, self.variables) + 1) // 2)
         self._lengths = _natural_lengths(self.loss, self.variables)
-        self._parities = _Parities([self.loss, *(atom.poly for atom in self._signed)], [*self._invariants.values()])
+        kept = [self.loss, self._squared_length, *(atom.poly for atom in self._signed)]
+        self._parities = _Parities(kept, [*self._invariants.values()])
 
     def shapes(self) -> Iterator[Shape]:
         """The smallest first."""
@@ -170,8 +173,7 @@ class Search:
         return Poly.product(atom.poly for atom in shape.slope) * self.loss
 
     def size(self, shape: Shape, power: int) -> Poly:
-        squared_length = Poly.sum(Poly.symbol(name) ** 2 for name in self.variables)
-        return Poly.product(atom.poly for atom in shape.multiplier) * squared_length**power
+        return Poly.product(atom.poly for atom in shape.multiplier) * self._squared_length**power
 
     def ansatz(self, shape: Shape) -> Ansatz:
         bases = self._bases(shape)

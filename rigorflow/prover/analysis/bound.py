@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from numpy.linalg import LinAlgError
+
 from ...checker.core.atoms import Atom, ge
 from ...checker.core.limits import Refusal, metered
 from ...checker.core.poly import Poly
@@ -13,17 +15,21 @@ from ...checker.core.step import Clause, Fact
 from ...checker.core.wording import listed
 from ...errors import Undecided
 from ...models.names import unused_name
+from ...models.problem import Problem
 from ...models.symbols import cancelled
 from ..algebra.factoring import ratio
 from ..derivation import Derivation
 from ..parallel import Workers
 from .ansatz import Ansatz, Search, Shape, TooLarge
 from .faces import interior
-from .programs import Block, Program, Stopped
+from .frames import frames
+from .programs import Block, Program, Stopped, seconds_left
 from .rounding import exact_squares
 
 # In the checker's units, for the exact arithmetic of one shape.
 WORK_PER_SHAPE = 30_000_000
+TOO_LARGE = "the next semidefinite program is too large, so a proof script is needed"
+NUMERICAL_FAILURES = (Undecided, ArithmeticError, LinAlgError)
 
 
 @dataclass(frozen=True)
@@ -71,50 +77,38 @@ def _rounded(search: Search, shape: Shape, ansatz: Ansatz, workers: Workers) -> 
     power = max(k for k, block in enumerate(sizes, 1) if block.basis)
     margin = centre.margin / centre.unknowns[wide.spans[-1].start]
 
+    # The unknowns are the Gram matrices, then c if it may be positive, then λ, then the coefficients of Φ.
     stated = [slope] * len(slope.basis) + [sizes[power - 1]]
     program = Program([*(block for _, block in squares), *stated], ansatz.terms, workers)
     size, size_scale = program.spans[-1].start, search.scale(search.size(shape, power))
-    units = {
-        size + 1 + index: next(iter(named.terms.values())) / size_scale
-        for index, named in enumerate(ansatz.named_terms)
-    }
-    units |= {size: Fraction(1)} | (
-        {size - 1: search.scale(search.weighted_loss(shape)) / size_scale} if slope.basis else {}
-    )
-    for fixed in _short_statements(program, len(squares), units, margin):
+    units = {size + 1 + index: min(named.terms.items())[1] for index, named in enumerate(ansatz.named_terms)}
+    units |= {size: size_scale} | ({size - 1: search.scale(search.weighted_loss(shape))} if slope.basis else {})
+    for fixed in _short_statements(program, len(squares), {i: unit / size_scale for i, unit in units.items()}, margin):
         values = program.exactly(fixed)
-        if values[size] <= 0 or (slope.basis and values[size - 1] < 0):
+        steepness = values[size - 1] * units[size - 1] if slope.basis else Fraction(0)
+        parts = exact_squares(program, len(squares), fixed) if values[size] > 0 and steepness >= 0 else None
+        if parts is None:
             continue
-        if (parts := exact_squares(program, len(squares), fixed)) is not None:
-            share = 1 / (values[size] * size_scale)
-            return Bound(
-                power,
-                Poly.sum(named * value for named, value in zip(ansatz.named_terms, values[size + 1 :], strict=True))
-                * share,
-                values[size - 1] * search.scale(search.weighted_loss(shape)) * share if slope.basis else Fraction(0),
-                [
-                    (weight * share * ratio(block.factor, atom.poly if atom else Poly.of(1)), base, atom)
-                    for (atom, block), part in zip(squares, parts, strict=True)
-                    for weight, base in part
-                ],
-            )
+        share, terms = 1 / (values[size] * size_scale), []
+        for (atom, block), part in zip(squares, parts, strict=True):
+            scale = share * ratio(block.factor, atom.poly if atom else Poly.of(1))
+            terms += [(weight * scale, base.substitute(search.frame.to_old), atom) for weight, base in part]
+        offset = Poly.sum(named * value for named, value in zip(ansatz.named_terms, values[size + 1 :], strict=True))
+        return Bound(power, offset * share, steepness * share, terms)
     return None
 
 
 def _shortened(search: Search, shape: Shape, ansatz: Ansatz, bound: Bound, workers: Workers) -> Bound:
     """The margin for rounding leaves small terms in Φ. Most are not needed, so try again without them."""
     scale = search.scale(search.size(shape, bound.power))
-    weights = [
-        abs(bound.offset.terms.get(m, 0) / v) * scale
-        for named in ansatz.named_terms
-        for m, v in [min(named.terms.items())]
-    ]
+    leading = (min(named.terms.items()) for named in ansatz.named_terms)
+    weights = [abs(bound.offset.terms.get(monomial, 0) / unit) * scale for monomial, unit in leading]
     for share in (Fraction(1, 4), Fraction(1, 25)):
         kept = [index for index, weight in enumerate(weights) if weight >= share or index == 0]
         if len(kept) >= sum(map(bool, weights)):
             break
         terms, named = ([every[index] for index in kept] for every in (ansatz.terms, ansatz.named_terms))
-        with suppress(Undecided, Refusal), metered(WORK_PER_SHAPE):
+        with suppress(Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_SHAPE):
             shorter = _rounded(search, shape, replace(ansatz, terms=terms, named_terms=named), workers)
             if shorter is not None and shorter.power == bound.power:
                 return shorter
@@ -151,11 +145,11 @@ def _prove(derivation: Derivation, search: Search, shape: Shape, bound: Bound) -
     return derivation.apply("dynamics.bounded", witness, [Clause(tuple(given), (goal,))])
 
 
-def _what_was_tried(search: Search, invariants: Sequence[str], tried: Sequence[Shape], stop: str) -> str:
+def _what_was_tried(half_degree: int, invariants: Sequence[str], tried: Sequence[Shape], stop: str) -> str:
     sought = "|x|²ᵏ ≤ Φ(I) + cL" if invariants else "|x|²ᵏ ≤ Φ + cL"
     text = f"no bound {sought} was found"
     if tried:
-        text += f": sums of squares were tried for k from 1 to {search.half_degree}, with "
+        text += f": sums of squares were tried for k up to {half_degree}, with "
         if invariants:
             degree = max(shape.degree for shape in tried)
             text += f"Φ any polynomial in {listed(invariants)} of degree up to {degree} in the variables"
@@ -169,25 +163,37 @@ def _what_was_tried(search: Search, invariants: Sequence[str], tried: Sequence[S
     )
 
 
+def _attempts(problem: Problem, workers: Workers) -> Iterator[tuple[Search, Shape]]:
+    for frame in frames(problem):
+        with metered(WORK_PER_SHAPE):
+            search = Search(problem, frame)
+        shapes = list(search.shapes())
+        for number, shape in enumerate(shapes):
+            workers.progress("seeking a bound", number, len(shapes))
+            yield search, shape
+
+
 def prove_bounded(derivation: Derivation, workers: Workers) -> Fact:
     """Take the steps for a fact `Bounded`, or raise `Undecided` with what was tried."""
-    search, tried, stop = Search(derivation.problem), [], ""
-    shapes = list(search.shapes())
-    for number, shape in enumerate(shapes):
-        workers.progress("seeking a bound", number, len(shapes))
-        try:
-            with metered(WORK_PER_SHAPE):
-                ansatz = search.ansatz(shape)
-                bound = _rounded(search, shape, ansatz, workers)
-        except (TooLarge, Refusal):
-            stop = "the next semidefinite program is too large, so a proof script is needed"
-            continue
-        except Stopped as failure:
-            stop = str(failure)
-            break
-        except (Undecided, OverflowError):
-            bound = None  # the solver broke down, or the numbers are beyond floating point
-        if bound is not None:
-            return _prove(derivation, search, shape, _shortened(search, shape, ansatz, bound, workers))
-        tried.append(shape)
-    raise Undecided(_what_was_tried(search, list(derivation.context.system.invariants), tried, stop))
+    tried, stop, half_degree = [], "", 0
+    try:
+        for search, shape in _attempts(derivation.problem, workers):
+            try:
+                with metered(WORK_PER_SHAPE):
+                    ansatz = search.ansatz(shape)
+                    bound = _rounded(search, shape, ansatz, workers)
+            except (TooLarge, Refusal):
+                stop = TOO_LARGE
+                continue
+            except NUMERICAL_FAILURES:
+                bound = None
+            if bound is not None:
+                return _prove(derivation, search, shape, _shortened(search, shape, ansatz, bound, workers))
+            seconds_left(workers)
+            tried.append(shape)
+            half_degree = search.half_degree
+    except Stopped as failure:
+        stop = str(failure)
+    except Refusal:
+        stop = TOO_LARGE
+    raise Undecided(_what_was_tried(half_degree, list(derivation.context.system.invariants), tried, stop))
