@@ -235,6 +235,7 @@ def test_a_search_that_is_cut_short_keeps_a_valid_certificate(monkeypatch, tmp_p
     result = critical(loss(CAMEL), box="-3,3", out=tmp_path / "c.json")
     assert result.status == "undecided" and result.reason.startswith("the time limit was reached")
     assert rigorflow.verify(tmp_path).to_json()["certificates"][0]["result"]["complete"] is False
+    assert result.points
     for point in whole.points:
         boxes = [*result.undecided, *(found.box for found in result.points)]
         assert any(holds(box, [side.low for side in point.box]) for box in boxes)

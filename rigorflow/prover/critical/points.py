@@ -35,7 +35,7 @@ from .zeros import Inverse, Solver, Zero
 
 F = TypeVar("F", bound=Fact)
 ATTEMPTS = 8
-# Losses and coordinates that agree to so many places, beyond the scale of the points, count as equal when points are put in order.
+# In putting points in order, numbers that agree to so many places beyond the points' scale count as equal.
 ORDER_PLACES = 40
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...checker.core import limits
 from ...checker.core.context import Box
 from ...checker.enclosures.equations import Cell, Equations, combination
-from ...checker.enclosures.intervals import as_integers, over_common_denominator
+from ...checker.enclosures.intervals import as_integers, over_common_denominator, within
 from ..parallel import Workers
 from .cells import Branch, Grower
 from .ideals import echelon
@@ -25,6 +25,7 @@ TOO_MANY = "the subdivision reached its limit on cells"
 MOST_CELLS = 400_000
 NEARLY_DEPENDENT = 1e-5
 MOST_FAILURES = 6  # of Newton's method, in one round
+LAST_ATTEMPTS = 40
 # A task holds about so many exact coefficients at a time.
 TASK_COEFFICIENTS = 400_000
 
@@ -55,6 +56,10 @@ def default_depth(size: int) -> int:
     return {1: 400, 2: 150}.get(size, 64)
 
 
+def _is_new(found: Zero, zeros: Sequence[Zero]) -> bool:
+    return not any(zero.holds(found.point) or found.holds(zero.point) for zero in zeros)
+
+
 def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate, workers: Workers) -> None:
     failures = 0
     for guess in guesses:
@@ -62,10 +67,18 @@ def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate, w
             return
         if not any(zero.holds(guess) for zero in zeros):
             found = isolate(guess)
-            if found is None or any(zero.holds(found.point) or found.holds(zero.point) for zero in zeros):
+            if found is None or not _is_new(found, zeros):
                 failures += 1
             else:
                 zeros.append(found)
+
+
+def _last_zeros(branches: Sequence[Branch], zeros: list[Zero], isolate: Isolate, box: Box, attempts: int) -> None:
+    """When the search stops early, Newton's method from some of the open cells may still find zeros to report."""
+    for _, cell in branches[:: 1 + len(branches) // attempts]:
+        found = isolate(tuple(Fraction(value, cell.scale) for value in cell.centre))
+        if found and _is_new(found, zeros) and within([(value, value) for value in found.point], box):
+            zeros.append(found)
 
 
 def _tree(nodes: dict[str, object], root: Cell, undecided: Sequence[Box], first_number: int) -> list[object]:
@@ -164,6 +177,7 @@ def subdivide(
         return Subdivision([nodes[path] for path in sorted(nodes)], zeros, [], None, len(nodes))
     if isolate is None:
         return Subdivision([{"in": 0}], [], [box], reason, len(nodes))
+    _last_zeros(branches, zeros, isolate, box, min(LAST_ATTEMPTS, per_task // 8))
     holders = [Cell.of(zero.box) for zero in zeros]
     unknown = []
     for path, cell in (*branches, *too_deep):
