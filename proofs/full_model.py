@@ -302,22 +302,22 @@ class FullModel:
         self._require_best_positive()
         directions = self._convex_at_A()
         facts: list[Fact] = []
-        for point, fact in self.pair_on_leaf(
-            self.A, x.v, {x.U[p]: self.best[p] for p in self.pairs}, "w ω ν u"
-        ).items():
+        products = {x.U[pair]: self.best[pair] for pair in self.pairs}
+        for point, fact in self.pair_on_leaf(self.A, x.v, products, "w ω ν u").items():
             proof.apply("curvature", set=point, positive=directions)
             facts += fact, proof.apply("attracts", set=point, on_leaf=True)
         return facts
 
 
-def prove_full_model(cov: object, N: object = "symbolic") -> Proof:
+def for_covariance(cov: object, N: object = "symbolic") -> Proof:
+    """All three theorems, on every leaf, for any rational positive definite Λ of dimension 2 to 4."""
     model = FullModel(cov, N)
     model.proof.claim(*model.converges(), *model.global_minima(), *model.attractors())
     return model.proof
 
 
 def prove() -> Certificate:
-    return certify(prove_full_model("1,2"), name=NAME)
+    return certify(for_covariance("1,2"), name=NAME)
 
 
 if __name__ == "__main__":

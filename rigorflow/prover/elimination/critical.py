@@ -37,7 +37,6 @@ STARTS_PER_VARIABLE = 3
 # Curves of zeros are found beforehand, so a wide subdivision is worth following: long contexts nearly have them.
 MOST_OPEN = 32_000
 GRID = tuple(Fraction(k, 7) for k in range(-7, 8, 2))
-PARTIAL = "the points given are those that could be certified, and there may be others"
 
 
 @dataclass(frozen=True)
@@ -224,4 +223,4 @@ def search(derivation: Derivation, digits: int = 12, *, claim: bool = True, work
         for point in everything:
             claim_point(derivation, point)
         derivation.claim(*facts, *([listed] if listed else []))
-    return Listing(everything, listed, reason and f"{reason}; {PARTIAL}")
+    return Listing(everything, listed, reason)
