@@ -47,10 +47,10 @@ def tex_interval(interval: Interval, digits: int | None = None) -> str:
     return f"[{low},{BREAK}{high}]"
 
 
-def tex_member(name: str, interval: Interval, digits: int | None = None) -> str:
-    """`x ∈ [a, b]`, or `x = a` where that is exact."""
-    low, high = tex_bound(interval[0], False, digits), tex_bound(interval[1], True, digits)
-    return rf"$\mbox{{${name} = {{}}$}}{low}$" if low == high else rf"$\mbox{{${name} \in {{}}$}}[{low},{BREAK}{high}]$"
+def tex_enclosure(interval: Interval, digits: int) -> str:
+    """An interval, or one number where that is exact."""
+    low = tex_bound(interval[0], False, digits)
+    return low if low == tex_bound(interval[1], True, digits) else tex_interval(interval, digits)
 
 
 def enclose(context: Context, poly: Poly, values: dict[str, Fraction] | None = None) -> Interval | None:
@@ -78,5 +78,5 @@ def table(label: str, caption: str, columns: str, head: Sequence[str], rows: Ite
     lines += [heading, r"\endfirsthead", heading, r"\endhead", r"\bottomrule", r"\endfoot"]
     for number, row in enumerate(listed):
         lines += [r"\addlinespace"] * bool(grouped and number and row[0])
-        lines.append(" & ".join(row) + (r" \\*" if grouped and row[0] or not number else r" \\"))
+        lines.append(" & ".join(row) + (r" \\*" if (grouped and row[0]) or not number else r" \\"))
     return "\n".join([*map(wrapped, lines), r"\end{longtable}}"])

@@ -67,7 +67,7 @@ class Evidence:
         self._where: Mapping[str, Poly] = {}
         names = {name: Poly.symbol(name) for name in self._context.function_symbols}
         names |= {"L": system.loss, "x": system.position, "∇L": system.loss_gradient, "H": Poly.symbol("H")}
-        names |= {"κ": value for value in self._context.leaf.values()}
+        names |= dict(zip("κ", self._context.leaf.values(), strict=False))
         names |= {fact.region.label: fact.position for fact in self.section.claimed(Point) if fact.position is not None}
         if system.in_coordinates:
             names |= {f"∂{name}L": system.loss.derivative(name) for name in system.variables}
@@ -159,7 +159,7 @@ class Evidence:
         if number := divisor.number():
             return Poly.of(1 / number)
         if self._context.vanishes(divisor) or not divisor.symbols() <= self._context.constant_symbols:
-            raise self._fail("a divisor is zero, or is not a constant")
+            raise InputError("a divisor is zero, or is not a constant")
         name = f"/{len(self._context.definitions)}"
         self._context.definitions[name] = Definition(name, Poly.of(1), divisor, root=False)
         return Poly.symbol(name)
@@ -176,7 +176,10 @@ class Evidence:
                 values[word := f"x{len(values)}"] = self._names[self._key(token[0])]
             words += ["*"] * (after_factor and (token.lastgroup is not None or word == "(")) + [word]
             after_factor = word not in "(+−-/"
-        return parse(" ".join(words), "the report's text", values.__getitem__, self._invert)
+        try:
+            return parse(" ".join(words), text, values.__getitem__, self._invert)
+        except InputError as error:
+            raise self._fail(str(error)) from None
 
     def _with_operators_applied(self, value: Poly) -> Poly:
         for operator in OPERATORS:

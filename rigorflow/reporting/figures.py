@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +13,7 @@ from ..checker.tubes.basins import Basins
 from ..checker.tubes.orbits import Orbit
 from .basin_figure import basin_figure
 from .evidence import named_section
-from .figure_files import save_figure
+from .figure_files import plain_style, save_figure
 from .gap_figure import gap_figure
 from .orbit_figure import orbit_figure
 from .portrait_figures import portrait_figure, surfaces_figure
@@ -21,31 +22,37 @@ from .theorems import theorem_label
 
 Draw = Callable[[], Figure]
 ORBIT = (
-    r"The orbits of Theorem~\ref{%s}%s. \emph{Certified}: the orbits stay in the tubes of the "
-    "certificate, and have the limit that is marked, if one is. "
-    r"\emph{Only drawn}: the curves and bands, which are those tubes sampled in floating point, and the loss along them."
+    r"\emph{Certified}: the orbits stay in the tubes of the certificate, and have the limit that is marked, if one is. "
+    r"\emph{Only drawn}: the curves and bands, which sample those tubes in floating point, and the loss along them."
 )
 BASINS = (
-    r"The basins of Theorem~\ref{%s}%s. \emph{Certified}: the limit of every orbit from each "
-    r"coloured cell, as that theorem states it. Nothing is claimed of the dark cells. \emph{Only drawn}: the corners of "
-    "the cells, rounded to floating point."
+    r"\emph{Certified}: the limit of every orbit from each coloured cell, as the theorem states it. Nothing is claimed "
+    r"of the dark cells. \emph{Only drawn}: the corners of the cells, which are rounded to floating point."
 )
+PANELS = 6
 
 
 @dataclass(frozen=True)
-class Plot:
-    name: str
-    draw: Draw
+class Plate:
+    """One figure of the supplement. Each panel is a file."""
+
+    panels: dict[str, Draw]
     caption: str
 
     @property
     def latex(self) -> str:
-        picture = rf"\includegraphics[width=0.66\textwidth]{{figures/{self.name}.pdf}}"
-        return f"\\begin{{figure}}[htp]\n\\centering{picture}\n\\caption{{{self.caption}}}\n\\end{{figure}}"
+        width = 0.72 if len(self.panels) == 1 else 0.49
+        pictures = [rf"\includegraphics[width={width}\textwidth]{{figures/{name}.pdf}}" for name in self.panels]
+        return "\n".join([r"\begin{figure}[H]\centering", *pictures, rf"\caption{{{self.caption}}}", r"\end{figure}"])
 
 
 def figure_files(name: str, figure: Figure) -> dict[str, bytes]:
     """By their paths in the report."""
+    # Laying out is most of the cost, so it is done once for both files.
+    if engine := figure.get_layout_engine():
+        with plain_style():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
     with TemporaryDirectory() as scratch:
         saved = (save_figure(figure, Path(scratch, f"{name}.{kind}")) for kind in ("pdf", "png"))
         return {f"figures/{path.name}": path.read_bytes() for path in saved}
@@ -62,15 +69,16 @@ def paper_figures(named: Mapping[str, Source]) -> dict[str, Draw]:
     return figures
 
 
-def plots_of(source: Source) -> Iterator[Plot]:
-    """A figure for each claim about orbits or basins."""
-    for kind, draw, word, caption in ((Orbit, orbit_figure, "orbit", ORBIT), (Basins, basin_figure, "basins", BASINS)):
-        claims = [
-            (number, section, claim)
-            for number, section in enumerate(source.verdict.sections)
-            for claim, _ in enumerate(section.claimed(kind))
-        ]
-        for count, (number, section, claim) in enumerate(claims, 1):
-            which = f" (claim {claim + 1} of this kind)" * (len(list(section.claimed(kind))) > 1)
-            text = caption % (theorem_label(source, number), which)
-            yield Plot(f"{word}-{source.stem}-{count}", partial(draw, section, claim), text)
+def plates_of(source: Source) -> Iterator[Plate]:
+    """A panel for each claim about orbits or basins."""
+    for kind, draw, word, legend in ((Orbit, orbit_figure, "orbits", ORBIT), (Basins, basin_figure, "basins", BASINS)):
+        serial = count(1)
+        for number, section in enumerate(source.verdict.sections):
+            claims = range(len(list(section.claimed(kind))))
+            for start in claims[::PANELS]:
+                own = claims[start : start + PANELS]
+                panels: dict[str, Draw] = {
+                    f"{word}-{source.stem}-{next(serial)}": partial(draw, section, k) for k in own
+                }
+                order = ", in the order of its statements" + ", continued" * bool(start) if len(claims) > 1 else ""
+                yield Plate(panels, rf"The {word} of Theorem~\ref{{{theorem_label(source, number)}}}{order}. {legend}")

@@ -36,7 +36,7 @@ def _as_function(
     def function(points: Array) -> Array:
         named = {**values, **dict(zip(variables, points, strict=True))}
         one = np.ones_like(points[0])
-        return weights @ np.array([math.prod((named[s] ** k for s, k in m), start=one) for m in monomials])
+        return np.asarray(weights @ [math.prod((named[s] ** k for s, k in m), start=one) for m in monomials])
 
     return function
 

@@ -101,7 +101,7 @@ def macros_of(sources: Sequence[Source], theorems: Mapping[str, str], further: I
     macros: list[Macro] = []
     for source in sources:
         own = [("file", tex_name(source.bundled_name)), ("theorem", theorems[source.label])]
-        own.append(("sha256", rf"\rfbreak{{\ttfamily{source.sha256[:32]}\rfbreak {source.sha256[32:]}}}"))
+        own.append(("sha256", rf"\rfbreak{{\ttfamily {source.sha256[:32]}\rfbreak {source.sha256[32:]}}}"))
         sections = source.verdict.sections
         for number, section in enumerate(sections, 1):
             own += ((f"{number}/" * (len(sections) > 1) + key, text) for key, text in _section_macros(section))

@@ -36,7 +36,7 @@ def _boundary(flow: Flow, start_at: Callable[[Array], Array], count: int, time: 
         middle = (low + high) / 2
         U, z, Z, v = flow.orbits(start_at(middle), np.array([time]), 1e-5)[..., -1]
         low, high = np.where(v * U > z * Z, middle, low), np.where(v * U > z * Z, high, middle)
-    return (low + high) / 2
+    return np.asarray((low + high) / 2)
 
 
 class Leaf:
@@ -65,7 +65,7 @@ class Leaf:
         """For κ = 0: to each A along a ray, and to each B along the edge of a basin."""
 
         def start_at(angle: Array) -> Array:
-            return NUDGE * np.array([np.cos(angle), np.sin(angle), np.sin(angle), np.cos(angle)])
+            return np.array([NUDGE * part(angle) for part in (np.cos, np.sin, np.sin, np.cos)])
 
         orbit = self.flow.orbits(start_at(_boundary(self.flow, start_at, 1, 10, 18)), TIMES)[:, 0]
         nearest = int(np.linalg.norm(orbit - self.points["B(++++)"][:, None], axis=0).argmin())
@@ -79,9 +79,11 @@ class Leaf:
     def colour_of_limit(self, end: Array) -> str:
         return self.colours[min(self.colours, key=lambda label: float(np.linalg.norm(self.points[label] - end)))]
 
+    def style(self, label: str) -> dict[str, Any]:
+        return {"markerfacecolor": self.colours.get(label), **MARKERS[label[0]]}
+
     def mark(self, axes: Any, label: str, *place: float) -> None:
-        style = {"markerfacecolor": self.colours.get(label)} | MARKERS[label[0]]
-        axes.plot(*([value] for value in place), linestyle="", zorder=50, **style)
+        axes.plot(*([value] for value in place), linestyle="", zorder=50, **self.style(label))
 
 
 def _draw_orbit(axes: Axes, orbit: Array, colour: str, width: float, arrow_at: float = 0.5) -> None:
@@ -90,13 +92,13 @@ def _draw_orbit(axes: Axes, orbit: Array, colour: str, width: float, arrow_at: f
     lengths = np.linalg.norm(np.diff(path), axis=0).cumsum()
     index = int(np.searchsorted(lengths, arrow_at * lengths[-1]))
     head = {"arrowstyle": "-|>", "color": colour, "linewidth": 0, "mutation_scale": 7 + 4 * width}
-    axes.annotate("", path[:, index + 1], path[:, index], arrowprops=head | {"shrinkA": 0, "shrinkB": 0})
+    tail, tip = ((float(v), float(z)) for v, z in path.T[index : index + 2])
+    axes.annotate("", tip, tail, arrowprops=head | {"shrinkA": 0, "shrinkB": 0}, in_layout=False, annotation_clip=False)
 
 
 def _draw_leaf(axes: Axes, leaf: Leaf) -> None:
     angles = (np.arange(32) + 0.5) * np.pi / 16
-    size = 1.0
-    starts = leaf.lift(angles, size * np.cos(angles), size * np.sin(angles))
+    starts = leaf.lift(angles, np.cos(angles), np.sin(angles))
     for orbit in leaf.flow.orbits(starts, TIMES).swapaxes(0, 1):
         _draw_orbit(axes, orbit, leaf.colour_of_limit(orbit[:, -1]), 0.8, arrow_at=0.15)
     for orbit in [*leaf.unstable_orbits(), *([] if leaf.kappa else leaf.orbits_from_the_origin())]:
@@ -109,10 +111,10 @@ def _draw_leaf(axes: Axes, leaf: Leaf) -> None:
 
 def portrait_figure(section: Section) -> Figure:
     with plain_style():
-        figure = Figure(figsize=(7.2, 4.3), layout="constrained")
+        figure = Figure(figsize=(7.2, 4.0), layout="constrained")
         for axes, kappa in zip(figure.subplots(1, 2), (1.0, 0.0), strict=True):
             _draw_leaf(axes, leaf := Leaf(section, kappa))
-        named = {_shown(label): MARKERS["A"] | {"markerfacecolor": colour} for label, colour in leaf.colours.items()}
+        named = {_shown(label): leaf.style(label) for label in leaf.colours}
         named |= {"saddles B": MARKERS["B"], "O": MARKERS["O"]}
         handles = [Line2D([], [], linestyle="", label=label, **style) for label, style in named.items()]
         figure.legend(handles=handles, loc="outside lower center", ncols=6, frameon=False, handletextpad=0.1)
@@ -129,8 +131,8 @@ def surfaces_figure(section: Section) -> Figure:
     U, Z = (grid.ravel() for grid in np.meshgrid(side, side))
     sheet = leaf.lift(_boundary(leaf.flow, lambda angle: leaf.lift(angle, U, Z), len(U), 3, 11), U, Z)
     with plain_style():
-        figure = Figure(figsize=(7.2, 4.0))
-        axes: Any = figure.add_axes((0, 0, 1, 1), projection="3d", computed_zorder=False)
+        figure = Figure(figsize=(7.2, 3.7))
+        axes: Any = figure.add_axes((-0.04, 0.04, 1, 1), projection="3d", computed_zorder=False)
         for signs in SIGN_CHANGES:
             points = (signs[:, None] * sheet).reshape(4, len(side), len(side))
             grid = _angle(points), points[0], points[2]
@@ -139,15 +141,23 @@ def surfaces_figure(section: Section) -> Figure:
             angles = np.unwrap(_angle(orbit), period=360)
             axes.plot(angles, orbit[0], orbit[2], color="black", linewidth=1.3, zorder=40)
         places = [(label, (float(_angle(point)), point[0], point[2])) for label, point in leaf.points.items()]
-        for label, place in [*places, ("A(+00+)", (360, leaf.points["A(+00+)"][0], 0))]:
-            leaf.mark(axes, label, *place)
-            backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.6}
-            axes.text(*place[:2], place[2] + 0.08, _shown(label), ha="center", fontsize=8, zorder=60, bbox=backing)
+        for label, (angle, *rest) in [*places, ("A(+00+)", (360, leaf.points["A(+00+)"][0], 0))]:
+            leaf.mark(axes, label, angle, *rest)
+            if label in leaf.colours:
+                above = rest[0] + rest[1] > 0
+                where, text = (angle, rest[0], rest[1] + (0.09 if above else -0.16)), _shown(label)
+            else:
+                where, text = (angle, REACH, REACH + 0.07), f"$W^s$ of {_shown(label)}"
+            axes.text(*where, text, ha="right" if label == "A(+00+)" else "center", fontsize=9, zorder=60)
         axes.set(xlim=(0, 360), ylim=(-REACH, REACH), zlim=(-REACH, REACH), ylabel="$U$", zlabel="$Z$")
         axes.set(xticks=range(0, 361, 90), yticks=(-0.4, 0, 0.4), zticks=(-0.4, 0, 0.4))
-        axes.set_xlabel("angle of $(v, z)$, in degrees", labelpad=14)
-        axes.set_box_aspect((3.2, 1, 1), zoom=1.55)
-        axes.view_init(elev=18, azim=-66)
+        axes.set_xlabel("angle of $(v, z)$, in degrees", labelpad=12)
+        axes.yaxis.labelpad = axes.zaxis.labelpad = -5
+        axes.tick_params(labelsize=9, pad=0)
+        axes.set_box_aspect((3.6, 1, 1.2), zoom=1.5)
+        axes.view_init(elev=22, azim=-75)
+        axes.set_proj_type("ortho")
+        axes.grid(False)
         for artist in axes.get_children():
             artist.set_clip_on(False)
     return figure

@@ -1,6 +1,6 @@
 """The report's prose, from the files in `text/`. Each tie to a certificate is checked as the text is read.
 
-%% if A | B ... %% else ... %% end    the text stands if one of these words is given: a name, or a theorem's key
+%% if A | B ... %% else ... %% end    the text stands if one of these words is in `Prose.given`
 %% from A | B [block]                 what follows leans on the first of these certificates that is present
 %% proved: SENTENCE                   the checker must have printed a sentence that begins so
 %% free: NAMES, %% where: PLACE       see `Evidence.free` and `Evidence.restrict`
@@ -42,9 +42,9 @@ def _standing(text: str, given: Collection[str]) -> Iterator[tuple[str, str]]:
 
 
 class Prose:
-    def __init__(self, sources: Sequence[Source], words: Collection[str] = ()) -> None:
+    def __init__(self, sources: Sequence[Source]) -> None:
         self.named = {source.verdict.name or "": source for source in reversed(sources) if source.verdict.name}
-        self.given = {*self.named, *words}
+        self.given = set(self.named)
 
     def render(self, text: str, slots: Mapping[str, str], latex: bool = True) -> str:
         parts, slots, leaning = [], dict(slots), list[Evidence]()

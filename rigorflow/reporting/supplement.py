@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from .. import __version__
 from ..checker.core.layers import LAYERS
@@ -11,15 +12,17 @@ from ..checker.core.wording import listed, plain
 from ..checker.dynamics import theorems as dynamics
 from ..checker.dynamics.sets import CriticalList
 from ..checker.dynamics.stability import Attracts
+from ..checker.elimination.lists import ELIMINATION
 from ..checker.enclosures import theorems as enclosures
 from ..checker.enclosures.points import Enclosed
 from ..checker.icl.models import ISSERLIS
+from ..checker.tubes import theorems as tubes
 from ..checker.tubes.orbits import Orbit
 from ..checker.vectors.simplified import CITED
 from .bundle import bundle, command_words
 from .constants_table import constants_macros, constants_table
 from .evidence import Evidence
-from .figures import paper_figures, plots_of
+from .figures import paper_figures, plates_of
 from .macros import macros_of
 from .prose import Prose, template
 from .sources import Source
@@ -27,8 +30,9 @@ from .standalone import checker_archive
 from .tex import tex_text
 from .theorems import theorems_of
 
-# The files of the supplement's own sections, each with the names that call for it.
+# The files of the supplement's own sections, each with the words that call for it.
 SECTIONS = {
+    "model.tex": ("built-in",),
     "one_dimension.tex": ("remark-5.4-convergence", "remark-5.4"),
     "simplified.tex": ("remark-4.3", "remark-4.3-example"),
     "checks.tex": ("review-checks",),
@@ -50,12 +54,19 @@ LEMMAS = {
     dynamics.SEPARATION: "separation",
     dynamics.BRIDGE: "bridge",
     dynamics.NORMALLY_HYPERBOLIC: "embedded",
+    tubes.TUBE: "tube",
+    tubes.TRAP: "trap",
+    ELIMINATION: "elimination",
 }
 OWN_LEMMA = "(proved in the rigorflow docs)"
 FURTHER = (
     "The theorems of this section are in the checker's own words, and the certificates are their proofs. "
     r"In them the Hessian is $+\partial^2L$."
 )
+
+
+def _alphabetical(theorem: str) -> str:
+    return theorem.casefold().replace("ł", "l").removeprefix("the ")
 
 
 def _trusted(theorem: str) -> str:
@@ -89,34 +100,35 @@ def _theorem_numbers(supplement: str) -> dict[str, str]:
 class Report:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
-        self._theorems = sorted({name for source in sources for name in source.verdict.theorems}, key=str.casefold)
-        named = Prose(sources).named
-        self._plots = {source.stem: list(plots_of(source)) for source in sources}
-        self.figures = paper_figures(named) | {plot.name: plot.draw for own in self._plots.values() for plot in own}
-        self._paper = bool(named)
+        self._theorems = sorted({name for source in sources for name in source.verdict.theorems}, key=_alphabetical)
+        self._plates = {source.stem: list(plates_of(source)) for source in sources}
+        self._prose = prose = Prose(sources)
+        self.figures = paper_figures(prose.named)
+        for plate in chain.from_iterable(self._plates.values()):
+            self.figures |= plate.panels
+        modelled = [source for source in sources if any(s.context.system.model for s in source.verdict.sections)]
         lemmas = {LEMMAS[theorem] for theorem in self._theorems if theorem in LEMMAS}
         flags = {
-            "paper": self._paper,
+            "built-in": modelled,
+            "paper": any(source.verdict.name for source in modelled),
+            "narrated": any(source.narrated for source in sources),
             "theorems": self._theorems,
             "figures": self.figures,
-            "lemmas": lemmas or any(name in named for names in SECTIONS.values() for name in names),
+            "lemmas": lemmas or prose.given & {*chain.from_iterable(SECTIONS.values())},
         }
-        self._prose = Prose(sources, {*lemmas, *(word for word, holds in flags.items() if holds)})
-        scalar = named.get("remark-5.4-convergence") or named.get("remark-5.4")
+        prose.given |= {*lemmas, *(word for word, holds in flags.items() if holds)}
+        scalar = prose.named.get("remark-5.4-convergence") or prose.named.get("remark-5.4")
         self._scalar = Evidence(scalar) if scalar else None
 
     def _body(self) -> str:
         prose = self._prose
         slots = {"table of constants": constants_table(self._scalar) if self._scalar else ""}
-        files = ["model.tex"] * self._paper + [name for name, calls in SECTIONS.items() if prose.given & {*calls}]
-        parts = [prose.render(template(name), slots) for name in files]
-        parts += (plot.latex for source in self._sources if source.narrated for plot in self._plots[source.stem])
+        parts = [prose.render(template(name), slots) for name, calls in SECTIONS.items() if prose.given & {*calls}]
+        parts += (plate.latex for source in self._sources if source.narrated for plate in self._plates[source.stem])
         if others := [source for source in self._sources if not source.narrated]:
-            parts += [rf"\section{{{'Further results' if self._paper else 'Results'}}}\label{{sec:further}}", FURTHER]
+            parts += [rf"\section{{{'Further results' if 'narrated' in prose.given else 'Results'}}}", FURTHER]
             for source in others:
-                parts += [theorems_of(source), *(plot.latex for plot in self._plots[source.stem])]
-                # TeX holds only so many figures in waiting.
-                parts += [r"\clearpage"] * (len(self._plots[source.stem]) > 12)
+                parts += [theorems_of(source), *(plate.latex for plate in self._plates[source.stem])]
         parts += [prose.render(template("lemmas.tex"), slots)] if "lemmas" in prose.given else []
         return "\n\n".join(part.strip() for part in parts)
 
@@ -149,7 +161,7 @@ class Report:
             if not source.narrated
         )
         slots["macros"] = macros_of(sources, numbers, constants_macros(self._scalar) if self._scalar else ())
-        for name in ("results.tex", "references.bib", *("remarks.tex", "response.md") * self._paper):
+        for name in ("results.tex", "references.bib", *("remarks.tex", "response.md") * ("paper" in self._prose.given)):
             texts[name] = self._prose.render(template(name), slots, latex=name.endswith(".tex"))
         ancillary = bundle(sources, self._prose.render(template("bundle.md"), slots, latex=False))
         return {name: text.encode() for name, text in texts.items()} | {f"anc/{k}": v for k, v in ancillary.items()}

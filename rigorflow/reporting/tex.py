@@ -34,7 +34,8 @@ SYMBOLS = {
     "𝐱": r"\mathbf{x}",
     "…": r"\dots",
 } | GREEK
-LETTERS = {"Ł": r"{\L}", "ł": r"{\l}", "Ø": r"{\O}", "ø": r"{\o}", "ß": r"{\ss}", "–": "--", "“": "``", "”": "''"}
+LETTERS = {"Ł": r"{\L}", "ł": r"{\l}", "Ø": r"{\O}", "ø": r"{\o}", "ß": r"{\ss}"}
+LETTERS |= {"–": r"{\textendash}", "“": r"{\textquotedblleft}", "”": r"{\textquotedblright}"}
 ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0308\u030a\u030c\u0327", "`'^~=u\"rvc", strict=True))
 SPECIAL = '\\{}$&#^_%~<>|"`'
 OPERATORS = ("exp", "diag", "Tr")
@@ -42,7 +43,7 @@ OPERATORS = ("exp", "diag", "Tr")
 UNBROKEN = 24
 TOKEN = re.compile(
     rf"(?P<signs>{SIGNS})|(?P<operator>(?:{'|'.join(OPERATORS)})(?=\())|(?P<name>{IDENTIFIER})|(?P<power>{POWER})"
-    r"|(?P<root>√\((?P<radicand>[^()]{1,40})\))"
+    r"|(?P<root>√\((?P<radicand>(?:[^()]{1,40}|\([^()]{1,20}\)/\([^()]{1,12}\)))\))"
     r"|(?P<fraction>(?<![0-9./])(?P<top>[0-9]{1,12})/(?P<bottom>[0-9]{1,12})(?=·))"
     r"|(?P<digits>[0-9]{1,20})|(?P<other>.)",
     re.DOTALL,
@@ -61,15 +62,16 @@ def _letter(letter: str, typewriter: bool) -> str:
         return rf"\textsuperscript{{{letter.translate(RAISED)}}}"
     if letter in LETTERS:
         return rf"\textrm{{{LETTERS[letter]}}}" if typewriter else LETTERS[letter]
-    base, *marks = unicodedata.normalize("NFD", letter)
-    if base.isascii() and len(marks) == 1 and marks[0] in ACCENTS:
-        return rf"{{\{ACCENTS[marks[0]]}{{{base}}}}}"
+    parts = unicodedata.normalize("NFD", letter)
+    if parts[0].isascii() and parts[1:] in ACCENTS:
+        return rf"{{\{ACCENTS[parts[1]]}{{{parts[0]}}}}}"
     return rf"\texttt{{[U+{ord(letter):04X}]}}"
 
 
 def tex_text(text: str) -> str:
     """Any text, as that text. A letter that plain pdflatex lacks is given by its code."""
-    return "".join(_letter(letter, False) for letter in unicodedata.normalize("NFC", text))
+    letters = "".join(_letter(letter, False) for letter in unicodedata.normalize("NFC", text))
+    return re.sub(r"([-'])(?=\1)", r"\1{}", letters)
 
 
 def tex_name(name: str) -> str:
@@ -110,7 +112,8 @@ def tex_math(formula: str) -> str:
     """What the checker writes between dollar signs, for math mode."""
     tokens = list(TOKEN.finditer(formula))
     # A product needs its dots where a name is a word, or where a division would swallow the next factor.
-    dots = any(token[0] == "/" or len((token["name"] or "").rstrip("0123456789")) > 1 for token in tokens)
+    dots = any(len((token["name"] or "").rstrip("0123456789")) > 1 for token in tokens)
+    dots |= any(token[0] == "/" and "·" in formula[token.end() :].partition(" ")[0] for token in tokens)
     parts, run = [], 0
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         silent = token[0] == "·" and not dots and following is not None and not following[0][0].isdigit()

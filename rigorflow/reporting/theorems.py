@@ -1,23 +1,32 @@
 """The theorems of any certificate, from the checker's own sentences, with tables of their enclosures."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from ..checker.core.context import Region
+from ..checker.core.reader import IDENTIFIER
 from ..checker.core.section import Derived, Section
 from ..checker.core.wording import Wording, listed
+from ..checker.dynamics.sets import Critical
 from ..checker.enclosures.intervals import Interval
 from ..checker.enclosures.points import Enclosed
 from ..checker.enclosures.spectra import Spectrum
-from .enclosures import joined, table, tex_interval, tex_member
+from .enclosures import joined, table, tex_enclosure
 from .sources import Source
 from .tex import tex_math, tex_name, tex_sentence, tex_text
 
 LONGEST = 20_000  # characters of one sentence; TeX must hold a whole paragraph in its memory
 ROOMY = 60  # a table with more enclosures than this gives fewer digits of each
-FEW_DIGITS = 7
+FEW_DIGITS, MANY_DIGITS = 7, 40
 ROW_ENTRIES = 12  # a row of a table cannot break across pages
 ALIKE = 3  # so many sentences that differ only in their set are said once
 ANY_SET = "\0"
+CAPTION = (
+    r"Certified enclosures, rounded outward to at most %d digits; \texttt{results.tex} has them in full. A spectrum "
+    r"lists the eigenvalues of $+\partial^2L$ in the whole space, ascending and with multiplicity."
+)
+ABRIDGED = " The points that are alike share these enclosures of the loss and the spectrum, and differ in position."
 
 
 def sentence(words: str) -> str:
@@ -26,8 +35,37 @@ def sentence(words: str) -> str:
     return tex_sentence(words)
 
 
+def _with_runs_cut(words: str) -> str:
+    """P1, P2, P3, P4 and P5 becomes P1, …, P4 and P5."""
+
+    def cut(match: re.Match[str]) -> str:
+        numbers = enumerate(map(int, re.findall(r"([0-9]+)\$", match[0])))
+        runs = ([f"${match[1]}{n}$, " for _, n in run] for _, run in groupby(numbers, lambda pair: pair[1] - pair[0]))
+        return "".join("".join([run[0], "$…$, ", run[-1]] if len(run) > ALIKE else run) for run in runs)
+
+    return re.sub(r"\$([A-Z])[1-9][0-9]*\$, (?:\$\1[1-9][0-9]*\$, )+", cut, words)
+
+
 def _labels(regions: Sequence[Region]) -> str:
-    return sentence(listed(f"${region.label}$" for region in regions))
+    return sentence(_with_runs_cut(listed(f"${region.label}$" for region in regions)))
+
+
+def _setting(section: Section, say: Wording, left_out: Sequence[Region]) -> list[str]:
+    """The setting, less the definitions that only the proof has use for."""
+    context = section.context
+    meanings = {say.definition(definition): name for name, definition in context.definitions.items()}
+    meanings |= {say.region(region): label for label, region in context.regions.items()}
+    lines = [line for line in say.setting() if line not in set(map(say.region, left_out))]
+
+    def names(words: str) -> set[str]:
+        return {name for formula in words.split("$")[1::2] for name in (formula, *re.findall(IDENTIFIER, formula))}
+
+    stated = [*(claim.words(say) for claim in section.claims), *(line for line in lines if line not in meanings)]
+    used = {name for words in stated for name in names(words)}
+    # A definition uses only earlier ones.
+    for line in reversed(lines):
+        used |= names(line) if meanings.get(line) in used else set()
+    return [line for line in lines if line not in meanings or meanings[line] in used]
 
 
 def _statements(claims: Sequence[Derived], say: Wording) -> Iterator[str]:
@@ -37,7 +75,7 @@ def _statements(claims: Sequence[Derived], say: Wording) -> Iterator[str]:
         groups.setdefault(words.replace(f"${region.label}$", ANY_SET) if region else words, []).append(claim)
     for pattern, group in groups.items():
         if len(group) < ALIKE or ANY_SET not in pattern:
-            yield from (sentence(claim.words(say)) for claim in group)
+            yield from (sentence(_with_runs_cut(claim.words(say))) for claim in group)
         else:
             regions = [vars(claim.fact)["region"] for claim in group]
             common = sentence(pattern).replace(tex_text(ANY_SET), r"$\mathcal{X}$")
@@ -51,22 +89,36 @@ def _rows(title: str, cells: Sequence[str]) -> Iterator[list[str]]:
 
 def _point_table(label: str, section: Section, points: Sequence[Enclosed], spectra: dict[Region, Spectrum]) -> str:
     variables = section.context.system.variables
-    digits = FEW_DIGITS if len(points) * (2 * len(variables) + 1) > ROOMY else None
+    crowded = len(points) * (2 * len(variables) + 1) > ROOMY
+    digits = FEW_DIGITS if crowded else MANY_DIGITS
 
     def value(interval: Interval) -> str:
-        return "$0$" if interval == (0, 0) else f"${tex_interval(interval, digits)}$"
+        return f"${tex_enclosure(interval, digits)}$"
 
-    rows: list[list[str]] = []
+    def member(name: str, interval: Interval) -> str:
+        text = tex_enclosure(interval, digits)
+        relation = r"\in" if text.startswith("[") else "="
+        return rf"$\mbox{{${tex_math(name)} {relation} {{}}$}}{text}$"
+
+    groups: dict[object, list[Enclosed]] = {}
+    described = {
+        point.region: (
+            value(point.loss),
+            *map(value, spectra[point.region].intervals if point.region in spectra else ()),
+        )
+        for point in points
+    }
     for point in points:
-        rows.append([f"${tex_math(point.region.label)}$", "loss", value(point.loss)])
-        sides = zip(variables, point.box, strict=True)
-        rows += _rows("position", [tex_member(tex_math(name), side, digits) for name, side in sides])
-        if point.region in spectra:
-            rows += _rows("spectrum", list(map(value, spectra[point.region].intervals)))
-    caption = (
-        r"Certified enclosures, rounded outward. A spectrum lists the eigenvalues of $+\partial^2L$ in the whole space, "
-        "ascending and with multiplicity." + r" The file \texttt{results.tex} has more digits." * bool(digits)
-    )
+        groups.setdefault(described[point.region] if crowded else point.region, []).append(point)
+    rows: list[list[str]] = []
+    for first, *others in groups.values():
+        loss, *spectrum = described[first.region]
+        rows.append([_labels([first.region]), "loss", loss])
+        sides = zip(variables, first.box, strict=True)
+        rows += _rows("position", [member(name, side) for name, side in sides])
+        rows += _rows("spectrum", spectrum)
+        rows += _rows("alike", [_labels([point.region]) for point in others])
+    caption = CAPTION % digits + ABRIDGED * (len(groups) < len(points))
     columns = r"P{0.11\textwidth}lP{0.72\textwidth}"
     return table(label, caption, columns, ["point", "", "enclosures"], rows)
 
@@ -84,8 +136,8 @@ def _theorem(source: Source, number: int, section: Section) -> str:
 
     # A set that is only "the critical point in this box" is better met in the table than by its definition.
     boxed = [region for region in regions if region.critical and region.box is not None and not region.conditions]
-    setting = [line for line in say.setting() if line not in set(map(say.region, boxed))]
-    opening = list(map(sentence, setting))
+    tabled |= {id(fact) for fact in section.claimed(Critical) if fact.region in boxed}
+    opening = list(map(sentence, _setting(section, say, boxed)))
     for on_leaf in (False, True):
         if chosen := [region for region in boxed if region.on_leaf == on_leaf]:
             kind = "are critical points" if len(chosen) > 1 else "is a critical point"

@@ -1,0 +1,242 @@
+"""`report`, on the committed certificates and on a user's."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import rigorflow
+from rigorflow.prover.parallel import Workers
+from rigorflow.reporting import bundle
+from rigorflow.reporting.sources import sources_of
+from rigorflow.reporting.supplement import Report
+from tests.reporting.typesetting import faults_of, macros_in, need_tex, stand_in_paper
+
+ROOT = Path(__file__).resolve().parents[2]
+ODD_NAME = "my_50%\\κ {é}.json"
+USER_LOSS = {"variables": ["x_1", "κ"], "loss": "(x_1^2 - 1)^2 + (3*κ - 2)^2"}
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def copy_of(result, tmp_path):
+    return shutil.copytree(result.folder, tmp_path / "copy")
+
+
+def ends_of(macros, key):
+    return [Fraction(macros[f"{key}/{end}"][len(r"\ensuremath{") : -1]) for end in ("lo", "hi")]
+
+
+@pytest.fixture(scope="module")
+def whole(certificates, tmp_path_factory):
+    return rigorflow.report(certificates, out=tmp_path_factory.mktemp("whole") / "out")
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    """A folder of a user's certificates."""
+    folder = tmp_path_factory.mktemp("own")
+    rigorflow.critical(USER_LOSS, box="-2,2", digits=60, out=folder / ODD_NAME)
+    rigorflow.orbit(USER_LOSS, start="2,1", until="1/10", out=folder / "orbit.json")
+    rigorflow.basins(USER_LOSS, plane="x_1=0.5:1.5,κ=0:1", depth=1, out=folder / "basins.json")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def users(own, tmp_path_factory):
+    return rigorflow.report(own, out=tmp_path_factory.mktemp("users"))
+
+
+def test_the_supplement_compiles(whole, tmp_path):
+    assert faults_of(copy_of(whole, tmp_path), "supplement", bibliography=True) == []
+
+
+def test_a_paper_can_input_the_remarks_and_every_macro(whole, tmp_path):
+    keys = [key for key in macros_in(whole.folder) if not key.endswith(("/lo", "/hi"))]
+    assert stand_in_paper(copy_of(whole, tmp_path), keys, remarks=True) == []
+
+
+def test_each_theorem_names_its_certificate_and_its_hash(whole, certificates):
+    theorems = re.findall(
+        r"\\begin{theorem}.*?\\end{theorem}", (whole.folder / "supplement.tex").read_text(), re.DOTALL
+    )
+    cited = [re.search(r"\\certificate{\\texttt{(.*?)}}{(\w+)}", theorem).groups() for theorem in theorems]
+    hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in certificates.glob("*.json")}
+    assert set(cited) == set(hashes.items())
+    macros, response = macros_in(whole.folder), (whole.folder / "response.md").read_text(encoding="utf-8")
+    for name, digest in hashes.items():
+        number = macros[f"{Path(name).stem}/theorem"]
+        assert cited[int(number[1:]) - 1][0] == name and f"| {number} | `{name}` |" in response and digest in response
+
+
+def test_the_drafts_say_that_they_are_drafts(whole):
+    for name in ("remarks.tex", "response.md"):
+        text = (whole.folder / name).read_text(encoding="utf-8")
+        assert "draft" in text and "without the paper's text" in text and "Not answered" not in text
+
+
+def test_each_figure_is_a_pdf_and_a_png_and_says_what_is_certified(whole):
+    text = (whole.folder / "supplement.tex").read_text()
+    names = re.findall(r"{figures/(.*?)\.pdf}", text)
+    assert {"portrait", "surfaces", "gap", "orbits-example-orbits-1"} <= set(names)
+    assert set(contents(whole.folder / "figures")) == {f"{name}.{kind}" for name in names for kind in ("pdf", "png")}
+    for figure in re.findall(r"\\begin{figure}.*?\\end{figure}", text, re.DOTALL):
+        assert "Certified" in figure and "Only drawn" in figure
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("icl-1d/N1/kappa1/A/U", "0.3176872874027721"),
+        ("icl-1d/N1/kappa1/B/z", "0.6180977590434632"),
+        ("icl-1d/N10/kappa-2/B/Z", "0.9314969268346852"),
+        ("remark-4.3-example/least-loss/enclosure", "-27/70"),
+        ("full-critical-1/P3/loss", "-2/7"),
+    ],
+)
+def test_macros_hold_the_reference_values(whole, key, value):
+    low, high = ends_of(macros_in(whole.folder), key)
+    assert low <= Fraction(value) <= high and high - low <= Fraction(1, 10**11)
+
+
+def test_any_one_certificate_or_all_but_one_gives_a_whole_text(whole):
+    accepted = [(file.path, file.path.read_bytes(), file.verdict) for file in whole.certificates]
+    light = [file for file in accepted if not file[2].name.startswith(("full-critical", "spurious"))]
+    fewer = [[file for file in light if file[2].name != name] for name in ("model", "remark-4.3", "remark-5.4")]
+    for subset in [*([file] for file in accepted), *fewer]:
+        report = Report(sources_of(subset))
+        files = report.files()
+        text = files["supplement.tex"].decode("ascii")
+        labels = re.findall(r"\\label{(.*?)}", text)
+        assert len(labels) == len(set(labels)) and set(re.findall(r"\\(?:eq)?ref{(.*?)}", text)) <= set(labels)
+        assert set(re.findall(r"{figures/(.*?)\.pdf}", text)) == set(report.figures)
+        assert "Not answered here" in files["response.md"].decode()
+
+
+def test_the_bundle_of_the_two_remarks_checks_itself_with_nothing_but_python(whole, tmp_path):
+    two = [file for file in whole.certificates if file.verdict.name in ("remark-4.3", "remark-5.4")]
+    files = Report(sources_of((file.path, file.path.read_bytes(), file.verdict) for file in two)).files()
+    ancillary = {name[4:]: data for name, data in files.items() if name.startswith("anc/")}
+    assert sum(map(len, ancillary.values())) < 5_000_000
+    assert {"docs/format.md", "docs/format/dynamics.md", "docs/rules.md", "docs/rules/dynamics.md"} <= set(ancillary)
+    sums = dict(reversed(line.split("  ")) for line in ancillary.pop("SHA256SUMS").decode().splitlines())
+    assert sums == {name: hashlib.sha256(data).hexdigest() for name, data in ancillary.items()}
+    for name, data in ancillary.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    command = re.search("^    python (.*)", ancillary["README.md"].decode(), re.MULTILINE)[1]
+    assert command == "-I -S verify.pyz certificates --expect remark-5.4 --expect remark-4.3"
+
+    def run(words):
+        return subprocess.run([sys.executable, *words.split()], cwd=tmp_path, capture_output=True, encoding="utf-8")
+
+    assert run(command).returncode == 0
+    (tmp_path / "certificates/remark-5.4.json").unlink()
+    lacking = run(command.replace("verify.pyz", "source"))
+    assert lacking.returncode == 1 and "no certificate earned the name 'remark-5.4'" in lacking.stdout
+
+
+def test_a_users_certificates_get_theorems_tables_figures_and_a_bundle(users, own):
+    files = contents(users.folder)
+    assert {path.relative_to(users.folder).as_posix() for path in users.files} == set(files) - {".rigorflow-report"}
+    assert "remarks.tex" not in files and "response.md" not in files
+    assert {"figures/orbits-orbit-1.pdf", "figures/basins-basins-1.png"} <= set(files)
+    assert files["anc/certificates/my_50-kappa-e.json"] == (own / ODD_NAME).read_bytes()
+    text = files["supplement.tex"].decode("ascii")
+    assert text.count(r"\begin{theorem}") == 3 and r"\begin{longtable}" in text and "Nowicki" not in text
+    low, high = ends_of(macros_in(users.folder), "my_50-kappa-e/P1/position/kappa")
+    assert low < Fraction(2, 3) < high and high - low <= Fraction(1, 10**60)
+
+
+def test_a_users_report_compiles_and_keeps_odd_names(users, tmp_path):
+    folder = copy_of(users, tmp_path)
+    assert faults_of(folder, "supplement", bibliography=True) == []
+    assert stand_in_paper(folder, macros_in(folder), remarks=False) == []
+    assert r"\mathit{x\_1}" in (folder / "supplement.tex").read_text()
+    if shutil.which("pdftotext"):
+        printed = subprocess.run(["pdftotext", "supplement.pdf", "-"], cwd=folder, capture_output=True).stdout
+        assert "my_50%\\κ {" in printed.decode()
+
+
+def test_an_unknown_key_is_an_error(users, tmp_path):
+    need_tex()
+    assert (
+        "Nothing is certified under the key no/such" in stand_in_paper(copy_of(users, tmp_path), ["no/such"], False)[0]
+    )
+
+
+def test_another_process_writes_the_same_bytes_from_files_in_another_order(users, own, tmp_path):
+    paths = sorted(shutil.copytree(own, tmp_path / "elsewhere").iterdir(), reverse=True)
+    command = [sys.executable, "-m", "rigorflow", "report", *paths, paths[0], "--out", tmp_path / "again"]
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | {"PYTHONHASHSEED": "7"})
+    assert contents(tmp_path / "again") == contents(users.folder)
+
+
+def test_files_with_one_name_are_both_bundled(own, certificates, tmp_path):
+    shutil.copy(own / ODD_NAME, tmp_path / "Model.json")
+    result = rigorflow.report([tmp_path / "Model.json", certificates / "model.json"], out=tmp_path / "out")
+    assert sorted(contents(result.folder / "anc/certificates")) == ["Model-2.json", "model.json"]
+
+
+def test_the_default_folder_the_json_and_a_rerun_in_place(command, own, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    missing = command("report", "--out", ".", "--json")
+    assert missing.code == 2 and "rigorflow prove" in missing.json["reason"] and contents(tmp_path) == {}
+    Path("certificates").mkdir()
+    shutil.copy(own / ODD_NAME, "certificates/first.json")
+    Path("references.bib").write_text("mine")
+    first = command("report", "--out", ".", "--json")
+    assert (first.code, first.json["status"], first.json["replaced"]) == (0, "proved", ["replaced-1/references.bib"])
+    assert all(Path(name).is_file() for name in first.json["files"])
+    Path("certificates/first.json").rename("certificates/second.json")
+    assert "Check in anc/: python -I -S verify.pyz certificates" in command("report", ".", "--out", ".").out
+    assert list(contents(Path("anc/certificates"))) == ["second.json"]
+
+
+def test_a_rejected_certificate_writes_nothing(command, users, own, tmp_path):
+    folder, bad = copy_of(users, tmp_path), tmp_path / "bad.json"
+    bad.write_bytes((own / "orbit.json").read_bytes().replace(b'"until":"1/10"', b'"until":"1/5"'))
+    for out in (folder, tmp_path / "new"):
+        refused = command("report", own, bad, "--out", out, "--json")
+        assert (refused.code, refused.json["status"], refused.json["files"]) == (1, "rejected", [])
+        assert "bad.json was rejected: section 0" in refused.json["reason"]
+    assert contents(folder) == contents(users.folder) and not (tmp_path / "new").exists()
+
+
+def test_progress_is_shown_and_an_interruption_writes_nothing(command, own, tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr(Workers, "progress", lambda _, text, *__: shown.append(text))
+    monkeypatch.setattr(Workers, "stopped", property(lambda _: "interrupted" if "writing the text" in shown else None))
+    assert command("report", own / "orbit.json", "--out", tmp_path / "out").code == 3
+    assert shown[0] == "verifying orbit.json" and contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "out", "cause"),
+    [("none.json", "out", "cannot read"), (".", "out", "no certificate"), (".", "file/out", "cannot write a folder")],
+)
+def test_bad_input(command, tmp_path, monkeypatch, path, out, cause):
+    monkeypatch.chdir(tmp_path)
+    Path("file").write_text("mine")
+    failed = command("report", path, "--out", out)
+    assert failed.code == 2 and cause in failed.err and contents(tmp_path) == {"file": b"mine"}
+
+
+def test_a_wheel_holds_the_specification_where_the_bundle_looks():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    for part in (pattern.partition("/")[0] for pattern in bundle.PAGES):
+        assert Path(included[f"docs/{part}"]).parts[-4:] == (*bundle.HOMES[0].parts[-3:], part)
+
+
+def test_the_citation_file_has_this_version():
+    assert f"\nversion: {rigorflow.__version__}\n" in (ROOT / "CITATION.cff").read_text()
