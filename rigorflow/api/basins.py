@@ -1,8 +1,12 @@
 """`basins`: certify the limit for each cell of a plane of starts."""
 
+import os
+import sys
+import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from multiprocessing import current_process
 from pathlib import Path
 
 from ..checker.core.context import Box
@@ -23,6 +27,7 @@ from .result import Result
 
 DEFAULT_DEPTH = 7
 MOST_DEPTH = 30
+MOST_DEFAULT_JOBS = 8
 
 
 @dataclass(frozen=True)
@@ -103,6 +108,12 @@ def _rectangle(variables: tuple[str, ...], plane: object, at: object) -> tuple[B
     return tuple(sides[name] for name in variables), (variables.index(names[0]), variables.index(names[1]))
 
 
+def _default_jobs() -> int:
+    """One for each core, where workers can be forked; elsewhere they would run the caller's script again."""
+    forkable = sys.platform == "linux" and threading.active_count() == 1 and not current_process().daemon
+    return min(len(os.sched_getaffinity(0)), MOST_DEFAULT_JOBS) if forkable else 1
+
+
 def basins(
     system: object,
     *,
@@ -124,7 +135,7 @@ def basins(
     depth = DEFAULT_DEPTH if depth is None else depth
     if isinstance(depth, bool) or not isinstance(depth, int) or not 0 <= depth <= MOST_DEPTH:
         raise InputError(f"the depth must be a whole number from 0 to {MOST_DEPTH}, not {shown(depth)}")
-    workers = Workers(jobs, scheduler, time_limit)
+    workers = Workers(_default_jobs() if jobs is None and scheduler is None else jobs, scheduler, time_limit)
     problem = load_numeric_problem(system, set)
     if problem.leaf:
         raise InputError(f"each start fixes its own leaf; leave out --set {next(iter(problem.leaf))}")

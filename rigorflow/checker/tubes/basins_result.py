@@ -10,7 +10,7 @@ from .goals import result_name
 
 def shortfall(basins: Basins) -> str | None:
     if not basins.finished:
-        return "the time ran out, or the search was interrupted; the cells that have a limit are proved"
+        return "the time ran out, the search was interrupted, or its certificate grew too large; try a lesser depth"
     if not basins.shares:
         return (
             "no cell was decided: orbits must end at minima that are nondegenerate on their leaves, "

@@ -68,22 +68,22 @@ class Goals:
     def __init__(self, context: Context, leaves: Mapping[str, Interval], facts: Sequence[Ends]) -> None:
         self._regions = dict(context.regions)
         usable = [fact for fact in facts if all(atom.relation in (">", ">=") for atom in fact.starts)]
-        self._conditions = [(fact.region.label, [atom.poly for atom in fact.starts]) for fact in usable]
-        polys = list(dict.fromkeys(poly for _, conditions in self._conditions for poly in conditions))
-        self._constants = constants(context, leaves, polys, CONSTANT_BITS)
-        self._polys, self._functions = polys, Functions([*context.system.variables, *self._constants], polys)
+        self.conditions = [(fact.region.label, [atom.poly for atom in fact.starts]) for fact in usable]
+        polys = list(dict.fromkeys(poly for _, conditions in self.conditions for poly in conditions))
+        self.constants = constants(context, leaves, polys, CONSTANT_BITS)
+        self.polys, self.functions = polys, Functions([*context.system.variables, *self.constants], polys)
 
     def reached(self, band: Band) -> set[str]:
         """The sets to which every orbit through the band converges."""
         shape, precision = band.shape, band.precision
         curve, errors = band.values()
-        values: list[Series] = [shape.constant(units_above(high, precision)) for _, high in self._constants.values()]
-        widths = [units_above(high - low, precision) + 1 for low, high in self._constants.values()]
-        found = self._functions.on(shape, curve + values, errors + widths, precision)
+        values: list[Series] = [shape.constant(units_above(high, precision)) for _, high in self.constants.values()]
+        widths = [units_above(high - low, precision) + 1 for low, high in self.constants.values()]
+        found = self.functions.on(shape, curve + values, errors + widths, precision)
         sides = enclosures(shape, found, precision)
-        positive = {poly for poly, (low, _) in zip(self._polys, sides, strict=True) if low > 0}
-        spend(sum(len(conditions) + 1 for _, conditions in self._conditions))
-        return {label for label, conditions in self._conditions if positive.issuperset(conditions)}
+        positive = {poly for poly, (low, _) in zip(self.polys, sides, strict=True) if low > 0}
+        spend(sum(len(conditions) + 1 for _, conditions in self.conditions))
+        return {label for label, conditions in self.conditions if positive.issuperset(conditions)}
 
     def holds(self, label: str, limits: Box) -> bool:
         """Whether every critical point in this box belongs to the set, because the set is given by a larger box."""

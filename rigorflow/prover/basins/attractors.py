@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cmp_to_key
+from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -11,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from ...checker.core.context import Box
 from ...checker.core.step import Fact
 from ...checker.tubes.orbits import rounded
+from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece, hull
 from ..derivation import Derivation
 from ..orbits.flow import Flow
@@ -18,11 +20,12 @@ from ..orbits.numbers import log2, short_above
 from ..orbits.pieces import widened, written_piece
 from ..orbits.rest import nearby_minimum, resting_piece
 from ..orbits.track import Track
-from .cells import Position
+from .cells import Limits, Position
 
 WELL_ACCURACY = 48
 WELL_PLACES = 9
 FAMILY_PLACES = 4
+CONTINUATION_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -65,13 +68,30 @@ def well_at(flow: Flow, position: Position) -> Attractor | None:
     return Attractor(box, fitted.end.range_of(flow.field.loss)[0], trap)
 
 
-def families(limits: Sequence[Box]) -> list[Attractor]:
-    """For each cell, the family of minima to which it leads. Cells whose limits and losses overlap share one."""
-    sides = np.array(limits, dtype=float).reshape(len(limits), -1, 2)
+def _on_one_curve(flow: Flow, first: Limits, second: Limits) -> bool:
+    """Whether the first minimum, followed from leaf to leaf, leads to the second."""
+    point, shape = np.array([first.middle]).T, shape_of(0, 0)
+    for leaf in np.linspace(first.leaf, second.leaf, CONTINUATION_STEPS)[:, :, None]:
+        for _ in range(3):
+            hessian = flow.floats.hessian(point, leaf)
+            if not np.isfinite(hessian).all() or np.linalg.eigvalsh(hessian)[0] <= 0:
+                return False
+            point = point - np.linalg.solve(hessian, flow.floats.gradient(shape, point, leaf))
+    return bool(np.allclose(point[:, 0], second.middle, rtol=1e-4, atol=1e-5))
+
+
+def families(flow: Flow, limits: Sequence[Limits]) -> list[Attractor]:
+    """For each cell, the family of minima to which it leads."""
+    sides = np.array([(*own.box, own.loss) for own in limits], dtype=float)
     touching = np.array([((sides[:, :, 0] <= own[:, 1]) & (own[:, 0] <= sides[:, :, 1])).all(axis=1) for own in sides])
-    count, groups = connected_components(touching, directed=False)
-    hulls = [hull(box for box, own in zip(limits, groups, strict=True) if own == group) for group in range(count)]
-    found = [Attractor(rounded(box[:-1], FAMILY_PLACES), box[-1]) for box in hulls]
+    groups = connected_components(touching, directed=False)[1]
+    for first, second in combinations(np.unique(groups, return_index=True)[1].tolist(), 2):
+        if groups[first] != groups[second] and _on_one_curve(flow, limits[first], limits[second]):
+            groups[groups == groups[second]] = groups[first]
+    found = {}
+    for group in set(groups):
+        *box, loss = hull((*own.box, own.loss) for own, its in zip(limits, groups, strict=True) if its == group)
+        found[group] = Attractor(rounded(box, FAMILY_PLACES), loss)
     return [found[group] for group in groups]
 
 

@@ -5,14 +5,15 @@ from fractions import Fraction
 from itertools import product
 
 from ...checker.core.context import Box
+from ..orbits.floats import as_floats
 from ..orbits.flow import Flow
 from ..orbits.rest import nearby_minimum
-from ..orbits.runs import run_to_set, set_trap
+from ..orbits.runs import look_for_set, run_to_end, set_trap
 from ..orbits.track import Track
 
 DEGREE = 3
 ACCURACY = 36
-MOST_PIECES = 200
+MOST_PIECES = 120
 PILOT_ACCURACY = 20
 SAME_POINT = 1e-6
 
@@ -30,9 +31,19 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Limits:
+    """Where a cell's own trap puts its limits; and for the middle of the cell, the limit and its leaf."""
+
+    box: Box
+    loss: tuple[Fraction, Fraction]
+    middle: Position
+    leaf: Position
+
+
+@dataclass(frozen=True)
 class Report:
     tube: dict[str, object] | None = None
-    limits: Box | None = None  # for a tube that ends in its own trap: the limits, and then their loss
+    limits: Limits | None = None
     minimum: Position | None = None  # one that has no well yet
     axis: int | None = None  # for a cell without a tube: the side that matters most, or None if no cut will help
     letters: int = 0
@@ -42,11 +53,14 @@ def same_point(first: Position, second: Position) -> bool:
     return all(abs(a - b) <= SAME_POINT * max(1, abs(a)) for a, b in zip(first, second, strict=True))
 
 
-def _run(plan: Plan, track: Track) -> tuple[str | None, Position | None]:
+def _run(plan: Plan, track: Track, earliest: float = 0.0) -> tuple[str | None, Position | None]:
     found: list[Position] = []
 
-    def enough(track: Track) -> bool:
-        minimum = None if plan.ending == "walls" else nearby_minimum(track)
+    def has_ended(track: Track) -> bool:
+        if track.time >= earliest and look_for_set(track):
+            return True
+        is_convex = bool(track.pieces) and track.pieces[-1].rate < 0
+        minimum = nearby_minimum(track) if is_convex and plan.ending != "walls" else None
         if minimum is None:
             return False
         if plan.ending == "traps":
@@ -57,7 +71,7 @@ def _run(plan: Plan, track: Track) -> tuple[str | None, Position | None]:
             found.append(position)
         return bool(found)
 
-    return run_to_set(track, MOST_PIECES, enough, lambda _: False), next(iter(found), None)
+    return run_to_end(track, MOST_PIECES, has_ended), next(iter(found), None)
 
 
 def _is_hopeless(plan: Plan, cell: Box) -> bool:
@@ -71,16 +85,25 @@ def _is_hopeless(plan: Plan, cell: Box) -> bool:
     return True
 
 
-def examine(plan: Plan, cell: Box, doubtful: bool) -> Report:
-    """A doubtful cell that gets no tube is also asked whether smaller cells could do better."""
+def _limits(track: Track) -> Limits | None:
+    if track.trap is None or track.levels is None:
+        return None
+    end = track.trap.end
+    middle = as_floats(end.curve, end.precision, end.shape)[:, 0].tolist()
+    return Limits(end.box(), end.range_of(track.flow.field.loss)[0], tuple(middle), tuple(track.levels[:, 0].tolist()))
+
+
+def examine(plan: Plan, cell: Box, doubtful: bool, earliest: float) -> Report:
+    """A doubtful cell that gets no tube is also asked whether smaller cells could do better.
+
+    The cell is not expected to reach a set before the time `earliest`.
+    """
     track = Track(plan.flow, cell, DEGREE, ACCURACY)
-    reason, minimum = _run(plan, track)
+    reason, minimum = _run(plan, track, earliest)
     if minimum is not None:
         return Report(minimum=minimum)
     if reason is None:
-        end = track.trap.end if track.trap else None
-        limits = (*end.box(), *end.range_of(plan.flow.field.loss)) if end else None
-        return Report(tube=track.witness(), limits=limits, letters=track.letters + 80)
+        return Report(tube=track.witness(), limits=_limits(track), letters=track.letters)
     if doubtful and _is_hopeless(plan, cell):
         return Report()
     effects = [sum(abs(sum(series[parameter])) for series in track.now.curve) for parameter in (1, 2)]

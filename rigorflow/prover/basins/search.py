@@ -1,5 +1,6 @@
 """The subdivision behind `basins`. It goes in rounds, so that the result does not depend on the workers."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,8 +13,12 @@ from ..orbits.proof import facts_about, flow_of
 from ..parallel import Workers
 from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
+from .pilot import Forecast, Pilot
 
 BATCH = 4
+ROUND = 1024
+MARGIN, LAST_MARGIN = 2.5, 1.25  # by which a cell is enlarged for its forecast
+LETTERS_A_CELL = 80
 MOST_LETTERS = 32_000_000
 # Cells with so many cuts are asked whether cutting on can help.
 DOUBTS = (4, 8, 12)
@@ -36,7 +41,7 @@ class Cell:
         return [self.axis, *entries] if any(entry is not None for entry in entries) else [self.report.tube]
 
 
-def _examine_all(plan: Plan, cells: Sequence[tuple[Box, bool]]) -> list[Report]:
+def _examine_all(plan: Plan, cells: Sequence[tuple[Box, bool, float]]) -> list[Report]:
     return [examine(plan, *cell) for cell in cells]
 
 
@@ -74,31 +79,45 @@ class PlaneSearch:
                 break
         return cell.halves
 
+    def _forecasts(self, cells: Sequence[Cell]) -> list[Forecast]:
+        """A cell next to a boundary seldom gets a tube. So it is cut without a try, if it can still be cut."""
+        goals = self.plan.flow.goals
+        if goals is None:
+            return [Forecast()] * len(cells)
+        spans = [(cell.box, MARGIN if min(cell.cuts.values()) < self.depth else LAST_MARGIN) for cell in cells]
+        return Pilot(self.derivation.context.system, goals, self.plan.plane).forecasts(spans)
+
+    def _round(self, cells: Sequence[Cell], workers: Workers) -> list[tuple[Cell, Report]]:
+        """The reports on these cells, or on fewer if the work was stopped."""
+        forecasts = list(zip(cells, self._forecasts(cells), strict=True))
+        reports = [(cell, Report(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
+        hopeful = [(cell, forecast.time) for cell, forecast in forecasts if forecast.cut is None]
+        groups = [hopeful[at : at + BATCH] for at in range(0, len(hopeful), BATCH)]
+        tasks = [
+            [(cell.box, sum(cell.cuts.values()) in DOUBTS and not time, 0.9 * time) for cell, time in group]
+            for group in groups
+        ]
+        text = f"cells with {min(sum(cell.cuts.values()) for cell in cells)} of at most {2 * self.depth} cuts"
+        for group, results in zip(groups, workers.run(partial(_examine_all, self.plan), tasks, text), strict=True):
+            reports += zip((cell for cell, _ in group), results or (), strict=False)
+        return reports
+
     def run(self, workers: Workers) -> bool:
         """Whether the search got to its end."""
-        waiting = [self.root]
-        while waiting:
-            cuts = min(sum(cell.cuts.values()) for cell in waiting)
-            groups = [waiting[at : at + BATCH] for at in range(0, len(waiting), BATCH)]
-            tasks = [[(cell.box, sum(cell.cuts.values()) in DOUBTS) for cell in group] for group in groups]
-            text = f"cells with {cuts} of at most {2 * self.depth} cuts"
-            results = workers.run(partial(_examine_all, self.plan), tasks, text)
-            done = [
-                pair
-                for group, reports in zip(groups, results, strict=True)
-                for pair in zip(group, reports or (), strict=False)
-            ]
-            waiting = []
-            for cell, report in done:
-                self._letters += report.letters
+        waiting = deque([self.root])
+        while waiting and not workers.stopped:
+            cells = [waiting.popleft() for _ in range(min(len(waiting), ROUND))]
+            reports = self._round(cells, workers)
+            for cell, report in reports:
+                self._letters += report.letters + LETTERS_A_CELL
                 if self._letters > MOST_LETTERS:
                     return False
                 cell.report = report
                 waiting += [cell] if report.minimum else [] if report.axis is None else self._cut(cell, report.axis)
-            if None in results:
+            if len(reports) < len(cells):
                 return False
-            self._add_wells([report for _, report in done])
-        return True
+            self._add_wells([report for _, report in reports])
+        return not waiting
 
     def name_ends(self) -> list[Fact]:
         """Give each tube the final label of its set, and return the facts that the tubes rest on."""
@@ -110,7 +129,7 @@ class PlaneSearch:
         if self.plan.ending == "wells":
             ends = [self._wells[str(tube["set"])] for tube in tubes]
         else:
-            ends = families([report.limits for report in reports if report.limits])
+            ends = families(self.plan.flow, [report.limits for report in reports if report.limits])
         labels = numbered(list(dict.fromkeys(ends)))
         for tube, end in zip(tubes, ends, strict=True):
             tube["set"] = labels[end]

@@ -52,6 +52,15 @@ class Layers:
             self.layers.append(Layer(factors, start, start + len(pairs)))
             start += len(pairs)
 
+    def at(self, inputs: Array) -> Array:
+        """The nodes' values at the points in the columns."""
+        rows = np.ones((self.rows, inputs.shape[1]))
+        rows[1 : 1 + len(inputs)] = inputs
+        for layer in self.layers:
+            factors, count = layer.factors @ rows[: layer.start], layer.stop - layer.start
+            rows[layer.start : layer.stop] = factors[:count] * factors[count:]
+        return self.outputs @ rows
+
 
 def as_floats(curve: list[Series], precision: int, shape: Shape) -> Array:
     """A curve that does not depend on time, with a row for each coordinate."""
@@ -107,20 +116,8 @@ class FloatField:
     def gradient(self, shape: Shape, point: Array, levels: Array) -> Array:
         return -self.taylor(shape, point, levels, 1, 1.0)[1]  # type: ignore[no-any-return]
 
-    def _at_points(self, program: Layers, inputs: Array) -> Array:
-        rows = np.ones((program.rows, inputs.shape[1]))
-        rows[1 : 1 + len(inputs)] = inputs
-        for layer in program.layers:
-            left, right = np.split(layer.factors @ rows[: layer.start], 2)
-            rows[layer.start : layer.stop] = left * right
-        return program.outputs @ rows
-
-    def gradients(self, inputs: Array) -> Array:
-        """At the points in the columns, each with its values of κ below it."""
-        return self._at_points(self._gradient, inputs)
-
     def hessian(self, point: Array, levels: Array) -> Array:
         """At ξ = 0."""
         matrix = np.zeros((self.size, self.size))
-        matrix[np.tril_indices(self.size)] = self._at_points(self._hessian, np.vstack([point, levels])[:, :1])[:, 0]
+        matrix[np.tril_indices(self.size)] = self._hessian.at(np.vstack([point, levels])[:, :1])[:, 0]
         return matrix + np.tril(matrix, -1).T

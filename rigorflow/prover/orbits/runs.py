@@ -45,7 +45,7 @@ def _step(track: Track, until: Fraction | None, expired: Expired) -> str | None:
     crawling = track.step * 2**32 < track.time and (until is None or track.step * 2**12 < until - track.time)
     if crawling and track.magnitude > track.first_magnitude + 4:
         return "growth"
-    if track.pieces and log2(track.now.error) > max(track.magnitude, track.spread, 0) - 2:
+    if track.pieces and log2(track.now.error) > max(track.magnitude, track.spread, 0) - track.least_accuracy:
         return "spread"
     return None if track.advance(until) else "spread"
 
@@ -137,11 +137,11 @@ def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
 
 
 @_guarded
-def run_to_set(track: Track, most_pieces: int, enough: Callable[[Track], bool], expired: Expired) -> str | None:
-    """For a cell of a plane: stop at the first set that draws it in, or where G is convex and that is enough."""
-    while not look_for_set(track) and not (track.pieces and track.pieces[-1].rate < 0 and enough(track)):
+def run_to_end(track: Track, most_pieces: int, has_ended: Callable[[Track], bool]) -> str | None:
+    """For a cell of a plane, which needs no sharp bound and so stops as early as it can."""
+    while not has_ended(track):
         if len(track.pieces) >= most_pieces or track.magnitude > max(track.first_magnitude, 0) + 20:
             return "size"
-        if reason := _step(track, None, expired):
+        if reason := _step(track, None, lambda _: False):
             return reason
     return None

@@ -12,9 +12,10 @@ from ...checker.tubes.cover import halves
 from ...checker.tubes.orbits import Request
 from .flow import Flow
 from .numbers import log2
-from .runs import Expired, run_to_limit, run_until
+from .runs import EXTRA_PIECES, Expired, run_to_limit, run_until
 from .track import FLOAT_BITS, Track
 
+BOUND_BITS = 14
 MOST_EXTRA_BITS = 800
 MOST_PAIRS = 1_500
 MOST_TRIES = 600
@@ -71,8 +72,12 @@ def _point_to_limit(flow: Flow, box: Box, digits: int, expired: Expired) -> Foun
     accuracy = 26
     while True:
         track = Track(flow, box, 0, accuracy)
+        is_last = accuracy >= min(most, MOST_EXTRA_BITS)
+        track.least_accuracy = 2 if is_last else BOUND_BITS
         reason = run_to_limit(track, bits_for(digits) + 6, expired)
-        if reason != "spread" or accuracy >= min(most, MOST_EXTRA_BITS):
+        # A track that is given up after the walls have named its limit is a proof, but its bound is coarse.
+        coarse = reason is None and track.trap is None and len(track.pieces) <= EXTRA_PIECES and not expired(track)
+        if is_last or not (coarse or reason == "spread"):
             return Found([track], reason)
         accuracy = FLOAT_BITS - 2 if accuracy < FLOAT_BITS - 2 else min(2 * accuracy + 16, most)
 

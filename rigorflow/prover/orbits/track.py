@@ -36,6 +36,7 @@ class Track:
         self.pieces: list[Piece] = []
         self.trap: Fitted | None = None
         self.label: str | None = None
+        self.least_accuracy = 2  # the bits that the error may not eat into, or the track is given up
         self.horizon: Fraction | None = None  # if set, errors are expected to decay until then as they do now
         self.time, self.letters = Fraction(0), 0
         self.step = Fraction(1, 16)

@@ -1,0 +1,80 @@
+"""Sample orbits in floats. They prove nothing, but spare the tubes that would fail: those near a basin's boundary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...checker.core.context import Box
+from ...checker.core.system import System
+from ...checker.tubes.field import Field
+from ...checker.tubes.goals import Goals
+from ..orbits.floats import Array, Layers
+
+MOST_STEPS = 400
+TOLERANCE = 2e-3
+CHUNK = 256
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Forecast:
+    cut: int | None = None  # if the samples end at different sets: the axis along which they differ most
+    time: float = 0.0  # before this, the middle sample is not known to reach a set
+
+
+class Pilot:
+    def __init__(self, system: System, goals: Goals, plane: tuple[int, int]) -> None:
+        field, functions = Field(system, Fraction(0)), goals.functions
+        self._plane, self._gradient = plane, Layers(field.program, field.gradient)
+        self._functions = Layers(functions.program, functions.nodes)
+        self._constants = np.array([float(low) for low, _ in goals.constants.values()]).reshape(-1, 1)
+        self._conditions = [[goals.polys.index(poly) for poly in polys] for _, polys in goals.conditions]
+
+    def _reached(self, points: Array) -> NDArray[np.int_]:
+        positive = self._functions.at(np.vstack([points, np.tile(self._constants, points.shape[1])])) > 0
+        ends = np.full(points.shape[1], UNKNOWN)
+        for number, rows in enumerate(self._conditions):
+            ends[positive[rows].all(axis=0)] = number
+        return ends
+
+    def _follow(self, points: Array) -> tuple[NDArray[np.int_], Array]:
+        """Heun's method, with a step of its own for each column: the set that it reaches, and when."""
+        ends, times, steps = self._reached(points), np.zeros(points.shape[1]), np.full(points.shape[1], 1e-3)
+        for _ in range(MOST_STEPS):
+            live = np.flatnonzero(ends == UNKNOWN)
+            if not live.size:
+                break
+            here, step = points[:, live], steps[live]
+            first = step * self._gradient.at(here)
+            second = step * self._gradient.at(here - first)
+            error = np.abs(second - first).max(axis=0) / (TOLERANCE * np.abs(here).max(axis=0) + 1e-300)
+            taken = live[error <= 1]
+            points[:, taken] = (here - (first + second) / 2)[:, error <= 1]
+            times[taken] += steps[taken]
+            steps[live] *= np.clip(np.nan_to_num(0.8 / np.sqrt(error), nan=0.2), 0.2, 3)
+            ends[taken] = self._reached(points[:, taken])
+        return ends, times
+
+    def _chunk(self, cells: Sequence[tuple[Box, float]]) -> list[Forecast]:
+        sides = np.array([box for box, _ in cells], dtype=float)
+        halves = (sides[:, :, 1] - sides[:, :, 0]) / 2 * np.array([[reach] for _, reach in cells])
+        points = np.tile(sides.mean(axis=2).T[:, :, None, None], (1, 1, 3, 3))
+        first, second = self._plane
+        points[first] += halves[:, first, None, None] * np.array([[-1], [0], [1]])
+        points[second] += halves[:, second, None, None] * np.array([[-1, 0, 1]])
+        ends, times = (values.reshape(-1, 3, 3) for values in self._follow(points.reshape(len(points), -1)))
+        forecasts = []
+        for grid, time in zip(ends, times[:, 1, 1].tolist(), strict=True):
+            changes = [np.count_nonzero(np.diff(grid, axis=axis)) for axis in (0, 1)]
+            divided = len(set(grid.flat) - {UNKNOWN}) > 1
+            cut = self._plane[int(changes[1] > changes[0])] if divided else None
+            forecasts.append(Forecast(cut, time if grid[1, 1] != UNKNOWN else 0.0))
+        return forecasts
+
+    def forecasts(self, cells: Sequence[tuple[Box, float]]) -> list[Forecast]:
+        """For each cell, from nine samples that span it, enlarged by the given factor."""
+        with np.errstate(all="ignore"):
+            return [each for at in range(0, len(cells), CHUNK) for each in self._chunk(cells[at : at + CHUNK])]

@@ -1,0 +1,158 @@
+"""`basins` on losses whose basins are known, and on a plane of icl-1d against a floating-point integration."""
+
+import os
+import signal
+from fractions import Fraction
+
+import numpy
+import pytest
+from scipy.integrate import solve_ivp
+
+import rigorflow
+from rigorflow.prover.basins import search
+
+# The basins are the sides of x = 0, and the lower minimum is on the right.
+TILTED = {"variables": ["x", "y"], "loss": "x^4/4 - x^3/3 - x^2 + y^2"}
+PLANE = {"plane": "x=-2:3,y=-1:1", "depth": 3}
+
+
+@pytest.fixture(scope="module")
+def tilted():
+    return rigorflow.basins(TILTED, **PLANE, jobs=1)
+
+
+def area(cells):
+    return sum((b - a) * (d - c) for (a, b), (c, d) in (cell.box for cell in cells))
+
+
+def test_cells_tile_the_plane_and_lie_in_their_basins(tilted):
+    assert tilted.status == "proved" and area(tilted.cells) == 10
+    assert tilted.decided == area(cell for cell in tilted.cells if cell.limit) / 10 >= Fraction(5, 8)
+    assert {cell.limit for cell in tilted.cells} == {"M1", "M2", None}
+    for cell in tilted.cells:
+        assert {"M1": cell.box[0][0] > 0, "M2": cell.box[0][1] < 0, None: True}[cell.limit]
+    assert "M1 is exactly one point" in " ".join(tilted.certificate.statements)
+
+
+def test_equal_losses_are_numbered_by_position():
+    found = rigorflow.basins(
+        {"variables": ["x", "y"], "loss": "(x^2-1)^2 + y^2"}, plane={"y": (0, 1), "x": (-2, 2)}, depth=2
+    )
+    assert {(cell.limit, cell.box[1][0] < 0) for cell in found.cells if cell.limit} == {("M1", True), ("M2", False)}
+
+
+def test_curves_of_minima_are_attractors():
+    found = rigorflow.basins({"variables": ["x", "y"], "loss": "(x*y - 1)^2/2"}, plane="x=-2:2,y=-2:2", depth=3)
+    assert set(found.shares) == {"M1", "M2"}
+    for (a, b), (c, d), limit in ((*cell.box, cell.limit) for cell in found.cells):
+        assert {"M1": b + d < 0, "M2": a + c > 0, None: True}[limit]
+
+
+def test_cells_of_the_scalar_model_agree_with_an_integration():
+    def velocity(_, point):
+        U, z, Z, v = point
+        return [
+            v - 3 * v * v * U - 24 * z * z * U - 9 * v * z * Z,
+            Z - 3 * z * Z * Z - 24 * z * U * U - 9 * v * U * Z,
+            z - 3 * z * z * Z - 9 * v * v * Z - 9 * v * U * z,
+            U - 3 * v * U * U - 9 * v * Z * Z - 9 * U * z * Z,
+        ]
+
+    found = rigorflow.basins("icl-1d", plane="z=-1:0,v=0:1", at="U=1/10,Z=-1/5", depth=3)
+    assert set(found.shares) == {"A(+00+)", "A(0--0)"}
+    for cell in (cell for cell in found.cells if cell.limit):
+        start = [0.1, float(cell.box[0][0]), -0.2, float(cell.box[1][1])]
+        end = solve_ivp(velocity, (0, 40), start, method="LSODA", rtol=1e-8, atol=1e-10).y[:, -1]
+        assert cell.limit == f"A({''.join('0+-'[int(sign)] for sign in numpy.sign(end.round(3)))})"
+
+
+def test_workers_do_not_change_the_certificate(tilted):
+    assert rigorflow.basins(TILTED, **PLANE, jobs=3).certificate.data == tilted.certificate.data
+
+
+def test_a_cluster_does_not_change_the_certificate(tilted):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        found = rigorflow.basins(TILTED, **PLANE, scheduler=cluster.scheduler_address)
+    assert found.certificate.data == tilted.certificate.data
+
+
+def test_a_worker_that_dies_loses_nothing(tilted, monkeypatch, tmp_path):
+    examine, parent = search.examine, os.getpid()
+
+    def dying_once(*arguments):
+        if os.getpid() != parent and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return examine(*arguments)
+
+    # A forked worker inherits the patch.
+    monkeypatch.setattr(search, "examine", dying_once)
+    monkeypatch.setattr("threading.active_count", lambda: 1)
+    assert rigorflow.basins(TILTED, **PLANE, jobs=2).certificate.data == tilted.certificate.data
+    assert (tmp_path / "died").exists()
+
+
+def test_after_ctrl_c_what_was_proved_is_written(tilted, monkeypatch, tmp_path):
+    examine = search.examine
+
+    def interrupted_at_the_first_tube(*arguments):
+        report = examine(*arguments)
+        if report.tube:
+            monkeypatch.setattr(search, "examine", examine)
+            signal.raise_signal(signal.SIGINT)
+        return report
+
+    monkeypatch.setattr(search, "examine", interrupted_at_the_first_tube)
+    found = rigorflow.basins(TILTED, **PLANE, jobs=1, out=tmp_path / "part.json")
+    assert found.status == "undecided" and 0 < found.decided < tilted.decided and area(found.cells) == 10
+    assert rigorflow.verify(tmp_path).certificates[0].verdict.result == found.to_json()
+
+
+def test_the_time_limit_ends_a_deep_search():
+    found = rigorflow.basins(TILTED, plane=PLANE["plane"], depth=30, time_limit=0.3, jobs=1)
+    assert found.status == "undecided" and "time ran out" in found.reason and area(found.cells) == 10
+
+
+def test_a_loss_without_minima_ends_promptly():
+    found = rigorflow.basins({"variables": ["x", "y"], "loss": "x + y^2"}, plane="x=0:1,y=0:1", jobs=1)
+    assert (found.status, found.decided, len(found.cells)) == ("undecided", 0, 1) and "no cell" in found.reason
+
+
+def test_the_picture_shows_each_cell_and_the_undecided_ones(tilted):
+    from rigorflow.reporting.basin_figure import basin_figure
+
+    figure = basin_figure(tilted.certificate.verdict.sections[0])
+    counts = [sum(cell.limit == name for cell in tilted.cells) for name in (None, "M1", "M2")]
+    assert [len(cells.get_paths()) for cells in figure.axes[0].collections] == counts
+    assert [text.get_text().split(":")[0] for text in figure.legends[0].get_texts()] == ["M1", "M2", "undecided"]
+
+
+def test_the_command(command, tmp_path):
+    (tmp_path / "bowl.toml").write_text('variables = ["x", "y", "z"]\nloss = "x^2 + y^2 + z^2"')
+    arguments = ["basins", tmp_path / "bowl.toml", "--plane", "z=-1/3:1,x=0:0.1", "--at", "y=-2"]
+    run = command(*arguments, "--json", "--plot", tmp_path / "map.png")
+    assert (run.code, run.json["decided"]) == (0, "1") and (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+    assert run.json["cells"] == [{"box": [["-1/3", "1"], ["0", "1/10"]], "limit": "M1"}]
+    assert "100% of the area" in command(*arguments).out
+
+
+@pytest.mark.parametrize(
+    ("plane", "at", "more", "cause"),
+    [
+        ("z=-1:1", "U=0,Z=0,v=1", [], "exactly two variables"),
+        ("z=-1:1,v=1:-1", "U=0,Z=0", [], "from a lower number"),
+        ("z=-1:1,v=1", "U=0,Z=0", [], "must be LO:HI"),
+        ("z=-1:1,w=0:1", "U=0,Z=0", [], "'w' is not a variable"),
+        ("z=-1:1,v=0:1", "U=0", [], "needs a value for Z"),
+        ("z=-1:1,v=0:1", "U=0,Z=0,z=1", [], "z is given twice"),
+        ("z=-1:1,v=0:1", "U=0,Z", [], "must look like"),
+        ("z=-1:1,v=0:1", "U=0,Z=0", ["--depth", "-1"], "depth must be"),
+        ("z=-1:1,v=0:1", "U=0,Z=0", ["--jobs", "0"], "jobs must be"),
+        ("z=-1:1,v=0:1", "U=0,Z=0", ["--set", "kappa=1"], "its own leaf"),
+    ],
+)
+def test_bad_input_names_its_cause(command, plane, at, more, cause):
+    run = command("basins", "icl-1d", "--plane", plane, "--at", at, *more, "--json")
+    assert (run.code, run.json["status"]) == (2, "error") and cause in run.json["reason"]
