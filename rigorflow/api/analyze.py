@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ..checker.core.poly import Poly
-from ..checker.core.results import about_system
+from ..checker.core.results import about_system, write_domain
 from ..checker.core.step import Fact
 from ..checker.core.wording import listed
 from ..checker.dynamics.bounds import Bounded
@@ -44,6 +44,7 @@ class AnalyzeResult(Result):
 
     variables: tuple[str, ...]
     loss: str
+    domain: tuple[str, ...] = ()
     invariants: Mapping[str, str] = field(default_factory=dict)
     leaf: Mapping[str, str] = field(default_factory=dict)
     bounded: bool | None = None
@@ -54,8 +55,9 @@ class AnalyzeResult(Result):
     certificate: Certificate | None = field(default=None, repr=False)
 
     def _details(self) -> dict[str, object]:
-        about = {"variables": list(self.variables), "loss": self.loss, "invariants": dict(self.invariants)}
-        return about | {"leaf": dict(self.leaf)} | {key: getattr(self, key) for key in QUESTIONS}
+        about = {"variables": list(self.variables), "loss": self.loss, "domain": list(self.domain)}
+        answers = {key: getattr(self, key) for key in QUESTIONS}
+        return {**about, "invariants": dict(self.invariants), "leaf": dict(self.leaf), **answers}
 
     def __str__(self) -> str:
         lines = ["PROVED: every orbit converges." if self.converges else f"UNDECIDED: {self.reason}.", ""]
@@ -171,6 +173,7 @@ def analyze(
     checked: Any = certificate.verdict.result if certificate else about_system(derivation.context)
     if certificate is not None and out is not None:
         certificate.save(out)
-    result = AnalyzeResult(**checked | {"variables": tuple(checked["variables"])})
+    domain = tuple(write_domain(derivation.context))
+    result = AnalyzeResult(**checked | {"variables": tuple(checked["variables"]), "domain": domain})
     result = replace(result, certificate=certificate, notes=tuple(notes))
     return result if result.converges else replace(result, status="undecided", reason=reason)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 
 from ..checker.core.poly import Monomial, Poly
-from ..checker.core.results import write_formula
+from ..checker.core.results import write_domain, write_formula
 from ..checker.core.wording import listed
 from ..errors import Undecided
 from ..files import PathLike, check_writable
@@ -39,13 +39,15 @@ class Difference:
 class CompareResult(Result):
     variables: tuple[str, ...]
     loss: str
+    domain: tuple[str, ...]
     factor: str | None = None
     differences: tuple[Difference, ...] = ()
     certificate: Certificate | None = field(default=None, repr=False)
 
     def _details(self) -> dict[str, object]:
         differences = [asdict(difference) for difference in self.differences]
-        return {"variables": list(self.variables), "loss": self.loss, "factor": self.factor, "differences": differences}
+        about = {"variables": list(self.variables), "loss": self.loss, "domain": list(self.domain)}
+        return {**about, "factor": self.factor, "differences": differences}
 
     def __str__(self) -> str:
         if self.certificate is not None:
@@ -131,8 +133,8 @@ def compare(system: object, file: object, *, set: Settings | None = None, out: P
         check_writable(out)
     problem, form = load_pair(system, file, set)
     derivation = Derivation(problem)
-    loss = write_formula(problem.system.loss, derivation.context)
-    result = CompareResult(variables=problem.system.variables, loss=loss)
+    loss, domain = write_formula(problem.system.loss, derivation.context), tuple(write_domain(derivation.context))
+    result = CompareResult(variables=problem.system.variables, loss=loss, domain=domain)
     if mismatch := _mismatch(problem, form):
         return replace(result, status="rejected", reason=mismatch[0], differences=mismatch[1])
     try:

@@ -4,11 +4,12 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..checker.core.context import Context
 from ..checker.core.poly import Poly
 from ..checker.core.results import write_formula
+from ..checker.core.section import Section
+from ..checker.core.syntax import write_poly
 from ..checker.core.wording import Wording, plain
-from ..checker.dynamics.bounds import Flow, Invariant
+from ..checker.dynamics.bounds import Flow
 from ..errors import InputError
 from ..models.coefficients import coefficients
 from ..models.invariants import find_invariants, with_invariants
@@ -30,17 +31,21 @@ class ModelResult(Result):
     loss: str
     flow: Mapping[str, str]
     invariants: Mapping[str, str]
-    latex: str = field(repr=False)
     certificate: Certificate = field(repr=False)
-    _text: str = field(repr=False)
+    _problem: Problem = field(repr=False)
     _as_latex: bool = field(repr=False)
+
+    @property
+    def latex(self) -> str:
+        """The formulas as an `align*` display."""
+        return _latex(self._problem, self.certificate.verdict.sections[0])
 
     def _details(self) -> dict[str, object]:
         formulas = {"loss": self.loss, "flow": dict(self.flow), "invariants": dict(self.invariants)}
         return {"variables": list(self.variables), **formulas, **({"latex": self.latex} if self._as_latex else {})}
 
     def __str__(self) -> str:
-        return self.latex if self._as_latex else self._text
+        return self.latex if self._as_latex else _text(self._problem, self.certificate.verdict.sections[0])
 
     def _repr_markdown_(self) -> str:
         rows = self.latex.partition("\\begin{align*}")[2].rpartition("\\end{align*}")[0]
@@ -53,12 +58,14 @@ class ModelResult(Result):
 def _certify(problem: Problem) -> Certificate:
     derivation, system = Derivation(problem), problem.system
     for name in system.variables:
-        derivation.claim(
-            derivation.apply("dynamics.flow", {"variable": name, "velocity": -system.loss.derivative(name)})
-        )
-    for function in system.invariants.values():
-        derivation.claim(derivation.apply("dynamics.invariant", {"function": function}))
+        witness = {"variable": name, "velocity": write_poly(-system.loss.derivative(name))}
+        derivation.claim(derivation.defer("dynamics.flow", witness))
+    # The checker confirms each invariant as it reads the heading.
     return certify_sections([derivation.section()])
+
+
+def _flow(section: Section) -> dict[str, Poly]:
+    return {fact.variable: fact.velocity for fact in section.claimed(Flow)}
 
 
 def _equation(left: str, poly: Poly, problem: Problem) -> str:
@@ -70,7 +77,8 @@ def _equation(left: str, poly: Poly, problem: Problem) -> str:
     return lines.replace("\0", " ")
 
 
-def _text(problem: Problem, context: Context, flow: Mapping[str, Poly], invariants: Mapping[str, Poly]) -> str:
+def _text(problem: Problem, section: Section) -> str:
+    context, flow, invariants = section.context, _flow(section), section.context.system.invariants
     system, say = problem.system, Wording(context)
     lines = [f"System: {plain(system.model.title)}"] if system.model else []
     lines.append(f"Variables: {', '.join(system.variables)}")
@@ -84,7 +92,8 @@ def _text(problem: Problem, context: Context, flow: Mapping[str, Poly], invarian
     return "\n".join(lines)
 
 
-def _latex(problem: Problem, flow: Mapping[str, Poly], invariants: Mapping[str, Poly]) -> str:
+def _latex(problem: Problem, section: Section) -> str:
+    flow, invariants = _flow(section), section.context.system.invariants
     display = greek_display([*flow, *invariants, *problem.parameters])
     equations = [
         ("L", problem.system.loss),
@@ -103,17 +112,13 @@ def model(system: object, *, set: Settings | None = None, latex: bool = False) -
         problem = with_invariants(problem, find_invariants(problem))
     certificate = _certify(problem)
     (section,) = certificate.verdict.sections
-    context = section.context
-    flow = {fact.variable: fact.velocity for fact in section.claimed(Flow)}
-    conserved = [fact.function for fact in section.claimed(Invariant)]
-    invariants = {name: function for name, function in context.system.invariants.items() if function in conserved}
+    context, flow, invariants = section.context, _flow(section), section.context.system.invariants
     return ModelResult(
         variables=context.system.variables,
         loss=write_formula(context.system.loss, context),
         flow={name: write_formula(velocity, context) for name, velocity in flow.items()},
         invariants={name: write_formula(function, context) for name, function in invariants.items()},
-        latex=_latex(problem, flow, invariants),
         certificate=certificate,
-        _text=_text(problem, context, flow, invariants),
+        _problem=problem,
         _as_latex=latex,
     )

@@ -1,7 +1,7 @@
 """The result of `compare`, rebuilt from the checked facts."""
 
 from .limits import demand
-from .results import about_system, write_formula
+from .results import about_system, write_domain, write_formula
 from .rules import LossForm
 from .section import Section
 
@@ -10,4 +10,5 @@ def result(section: Section) -> dict[str, object]:
     forms = list(section.claimed(LossForm))
     demand(len(forms) == 1, "the result of 'compare' rests on exactly one claim about the form of the loss")
     factor = write_formula(forms[0].factor, section.context)
-    return {"status": "proved", **about_system(section.context), "factor": factor, "differences": []}
+    about = {**about_system(section.context), "domain": write_domain(section.context)}
+    return {"status": "proved", **about, "factor": factor, "differences": []}

@@ -37,6 +37,11 @@ def write_formula(poly: Poly, context: Context) -> str:
     return _spelled(poly, spellings)
 
 
+def write_domain(context: Context) -> list[str]:
+    """The conditions on the symbols, under which alone a result holds."""
+    return [f"{write_formula(atom.poly, context)} {atom.relation} 0" for atom in context.domain]
+
+
 def about_system(context: Context) -> dict[str, object]:
     demand(context.system.in_coordinates, "the result of a command needs a system in coordinates")
     return {"variables": list(context.system.variables), "loss": write_formula(context.system.loss, context)}

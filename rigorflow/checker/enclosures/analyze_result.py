@@ -1,6 +1,6 @@
 """The result of `analyze`, rebuilt from the checked facts. An answer that no claim gives is None."""
 
-from ..core.results import about_system, write_formula
+from ..core.results import about_system, write_domain, write_formula
 from ..core.section import Section
 from ..dynamics.bounds import Bounded, Converges
 from ..dynamics.measure import AlmostAll
@@ -18,6 +18,7 @@ def result(section: Section) -> dict[str, object]:
     return {
         **({"status": "proved"} if converges else {"status": "undecided", "reason": "convergence was not proved"}),
         **about_system(context),
+        "domain": write_domain(context),
         "invariants": {name: write_formula(function, context) for name, function in context.system.invariants.items()},
         "leaf": {name: write_formula(value, context) for name, value in context.leaf.items()},
         "bounded": any(section.claimed(Bounded)) or None,

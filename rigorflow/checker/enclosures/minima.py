@@ -97,8 +97,9 @@ def spurious_minimum(step: Step) -> SpuriousMinimum:
 def _same_loss(step: Step, first: Region, second: Region) -> bool:
     if step.find(SameLoss, first=first, second=second):
         return True
-    known = step.find(Level, region=first)
-    return known is not None and step.find(Level, region=second, value=known.value) is not None
+    # An empty set has every level, and must not link two. So only one level of each set counts.
+    one, other = step.find(Level, region=first), step.find(Level, region=second)
+    return one is not None and other is not None and one.value == other.value
 
 
 @rule("no-spurious-minimum", theorems.CENTRE_STABLE)

@@ -151,6 +151,13 @@ class TestNoSpuriousMinimum:
         with refused("B is not shown to have the loss"):
             self.run(self.listed, self.falls, *self.points, Level(self.a, poly(0)), Level(self.b, poly(1)))
 
+    def test_an_empty_set_does_not_link_two_levels(self):
+        empty = self.toy.set("E", "x = 1, x = 2")
+        levels = [Level(self.a, poly(0)), Level(empty, poly(0)), Level(empty, poly(1)), Level(self.b, poly(1))]
+        for order in (levels, levels[::-1]):
+            with refused("is not shown to have the loss"):
+                self.run(self.listed, self.falls, *self.points, *order, sets="AEB")
+
     def test_a_point_is_linked_only_to_itself(self):
         with refused("B is not shown to have the loss"):
             self.run(self.listed, self.falls, *self.points, SameLoss(self.b, self.b))
@@ -171,7 +178,7 @@ class TestNoSpuriousMinimum:
 
 
 class TestResult:
-    toy = Toy("(x^2 - 1)^2", parameters={"a": 1}, **ON_LEAF)
+    toy = Toy("(x^2 - 1)^2", parameters={"a": 1}, domain="a < 2", **ON_LEAF)
     a, b = toy.set("A", "x = 1", on_leaf=True), toy.set("B", "x = -1", on_leaf=True)
 
     def of(self, *facts, case=""):
@@ -184,6 +191,7 @@ class TestResult:
             "status": "proved",
             "variables": ["x", "y"],
             "loss": "x^4 - 2*x^2 + 1",
+            "domain": ["-a + 2 > 0"],
             "invariants": {"I": "y"},
             "leaf": {"I": "1"},
             "bounded": True,
