@@ -94,6 +94,12 @@ def test_a_quadratic_part_that_is_singular(change, reason):
 def test_a_bracket_along_one_direction_only():
     """On the diagonal ξ = η the form of the saddle xy is positive."""
     identity = {"matrix": [["1", "0"], ["0", "1"]], "vectors": [[1, 0], [0, 1]]}
-    witness = {"set": "S", "unknowns": ["u", "u"], "eigenvalues": [["0", "2"]] * 2, "below": identity, "above": identity}
+    witness = {
+        "set": "S",
+        "unknowns": ["u", "u"],
+        "eigenvalues": [["0", "2"]] * 2,
+        "below": identity,
+        "above": identity,
+    }
     with refused("its own unknown"):
         from_steps("x*y", "x y", ("core.set", {"label": "S"}), ("elimination.bracket", witness), unknowns=["u"])

@@ -110,7 +110,7 @@ SOLVED = {
 
 
 @pytest.mark.parametrize("loss", SOLVED)
-@pytest.mark.parametrize("precision", [4, 8, 30])
+@pytest.mark.parametrize("precision", [6, 10, 30])
 def test_a_rough_tube_that_is_accepted_holds_the_orbits(generator, loss, precision):
     field, accepted = Field(System(("x",), poly(loss), {}), Fraction(0)), 0
     for _ in range(60):

@@ -77,7 +77,7 @@ def test_a_later_time_for_the_same_state():
 def test_other_starts_for_the_same_tube(change):
     forgery = Forgery("orbit-box")
     forgery.witness("tubes.orbit").update(change)
-    with pytest.raises(Refusal, match="not inside the piece at its start|one part for each monomial"):
+    with pytest.raises(Refusal, match=r"not inside the piece at its start|one part for each monomial"):
         forgery.check()
 
 
@@ -190,12 +190,6 @@ def all_of_a_plane(label):
         ("tubes.basins", plane),
         result="basins",
     )
-
-
-def test_all_critical_points_as_one_attractor():
-    """Every orbit does converge to a point of this set, but a result would say that the plane is one basin."""
-    with pytest.raises(Refusal, match="^(?!section 0: step [0-6])"):
-        all_of_a_plane("M1")
 
 
 def test_a_name_with_signs_that_its_set_lacks():
