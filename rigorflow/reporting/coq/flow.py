@@ -37,12 +37,12 @@ class FlowTheory:
     def _differentiate(self, function: Poly) -> str:
         """The chain rule for a polynomial in the paths, whose derivatives the hypotheses e1 … give."""
         place = {variable: index for index, variable in enumerate(self._variables)}
-        groups: dict[tuple[int, ...], dict[Monomial, Fraction]] = {}
+        groups: dict[tuple[str, ...], dict[Monomial, Fraction]] = {}
         for monomial, value in function.ordered_terms():
-            moving = tuple(place[symbol] for symbol, power in monomial if symbol in place for _ in range(power))
+            moving = tuple(f"Times {place[symbol]} {power - 1} (" for symbol, power in monomial if symbol in place)
             groups.setdefault(moving, {})[tuple(part for part in monomial if part[0] not in place)] = value
         monomials = "".join(
-            f"{''.join(f'Times {i} (' for i in moving)}Coefficient {factor(Poly(rest))}{')' * len(moving)} :: "
+            f"{''.join(moving)}Coefficient {factor(Poly(rest))}{')' * len(moving)} :: "
             for moving, rest in groups.items()
         )
         paths = "".join(f"(List.Forall2_cons _ _ e{i} " for i in self._numbers)

@@ -8,14 +8,20 @@ Definition derivative_on (a b : R) (f df : R -> R) : Prop :=
 
 (* Tools for the flow. They occur in proofs only. *)
 
-(* A polynomial in the paths xs is a list of monomials. Its derivative is then found in one step. *)
-Inductive monomial := Coefficient (c : R) | Times (i : nat) (m : monomial).
+(* A polynomial in the paths xs is a list of monomials, in which `Times i k` is the power k + 1 of path i.
+   Its derivative is then found in one step. *)
+Inductive monomial := Coefficient (c : R) | Times (i k : nat) (m : monomial).
 Definition path (xs : list (R -> R)) (i : nat) := List.nth i xs (fun _ => 0).
-Fixpoint term xs t m := match m with Coefficient c => c | Times i m => path xs i t * term xs t m end.
+Fixpoint term xs t m := match m with Coefficient c => c | Times i k m => path xs i t ^ S k * term xs t m end.
 Fixpoint term_speed xs ds t m :=
-  match m with Coefficient _ => 0 | Times i m => path ds i t * term xs t m + path xs i t * term_speed xs ds t m end.
+  match m with
+  | Coefficient _ => 0
+  | Times i k m =>
+    IZR (Z.of_nat (S k)) * path xs i t ^ k * path ds i t * term xs t m + path xs i t ^ S k * term_speed xs ds t m
+  end.
 Fixpoint total (value : monomial -> R) p := match p with nil => 0 | cons m p => value m + total value p end.
-Ltac expand := cbv beta iota delta [total term term_speed path List.nth]; arithmetic.
+Ltac expand :=
+  cbv beta iota delta [total term term_speed path List.nth Z.of_nat Pos.of_succ_nat Pos.succ]; arithmetic.
 
 Section Calculus.
 Context {a b : R}.
@@ -55,13 +61,20 @@ Qed.
 Lemma d_minus {f g df dg} : derivative_on a b f df -> derivative_on a b g dg ->
   derivative_on a b (fun t => f t - g t) (fun t => df t - dg t).
 Proof. intros F G. exact (d_plus F (d_negative G)). Qed.
+Lemma d_power k {f df} : derivative_on a b f df ->
+  derivative_on a b (fun t => f t ^ S k) (fun t => IZR (Z.of_nat (S k)) * f t ^ k * df t).
+Proof.
+  intros F. rewrite <- INR_IZR_INZ. induction k as [| k IH].
+  - apply (d_same (d_times F (d_constant 1))). intros. simpl. ring.
+  - apply (d_same (d_times F IH)). intros. rewrite (S_INR (S k)). simpl pow. ring.
+Qed.
 Lemma d_polynomial p {xs ds} (X : List.Forall2 (derivative_on a b) xs ds) {f df : R -> R} :
   (forall t, f t = total (term xs t) p) -> (forall t, df t = total (term_speed xs ds t) p) -> derivative_on a b f df.
 Proof.
   assert (N : forall i, derivative_on a b (path xs i) (path ds i)).
   { induction X; intros [| i]; try apply d_constant; [assumption | apply IHX]. }
   assert (M : forall m, derivative_on a b (fun t => term xs t m) (fun t => term_speed xs ds t m)).
-  { induction m as [c | i m IH]; [exact (d_constant c) | exact (d_times (N i) IH)]. }
+  { induction m as [c | i k m IH]; [exact (d_constant c) | exact (d_times (d_power k (N i)) IH)]. }
   assert (P : derivative_on a b (fun t => total (term xs t) p) (fun t => total (term_speed xs ds t) p)).
   { induction p as [| m p IH]; [exact (d_constant 0) | exact (d_plus (M m) IH)]. }
   intros E Ed. destruct P as [C D]. split.
