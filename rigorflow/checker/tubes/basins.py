@@ -16,7 +16,7 @@ from ..enclosures.intervals import pay_for_fractions, within
 from . import theorems
 from .cover import check_cells, read_cover
 from .field import Field
-from .goals import named_set
+from .goals import is_plain_box, named_set
 from .series import shape_of
 from .tube import Band, Tube, read_piece
 
@@ -63,8 +63,7 @@ def well(step: Step) -> Well:
     tube = Tube(Field(step.system, Fraction(0)), tuple((value, value) for value in centre), 0, 0)
     _, end = tube.follow(Band(tube.shape, trap.curve, trap.precision, Fraction(0)), trap)
     box = region.box or ()
-    plain = region.critical and bool(box) and not region.conditions and not region.on_leaf
-    demand(plain, "the set must be that of the critical points in a box")
+    demand(region.critical and is_plain_box(region), "the set must be that of the critical points in a box")
     demand(within(end.box(), box), "the set's box does not hold the minimum")
     farthest = sum(max(value - low, high - value) ** 2 for value, (low, high) in zip(centre, box, strict=True))
     demand(farthest <= trap.radius**2, "the set's box is not inside the trap")

@@ -4,8 +4,10 @@ from ..core.limits import demand
 from ..core.results import about_system
 from ..core.section import Section
 from ..core.syntax import write_number
+from ..dynamics.sets import Point
+from ..enclosures.intervals import enclosure
 from .basins import Basins
-from .goals import result_name
+from .goals import is_plain_box, result_name
 
 
 def shortfall(basins: Basins) -> str | None:
@@ -19,12 +21,23 @@ def shortfall(basins: Basins) -> str | None:
     return None
 
 
+def _attractors(section: Section, basins: Basins) -> dict[str, object]:
+    """A name alone says nothing. So its set must be one point of each leaf, or lie in a box that the result shows."""
+    points = {step.fact.region for step in section.steps if isinstance(step.fact, Point) and not step.case}
+    attractors: dict[str, object] = {}
+    for region, share in basins.shares:
+        demand(region in points or is_plain_box(region), "a limit must be a point of each leaf, or be given by a box")
+        box = None if region.box is None else [enclosure(side) for side in region.box]
+        attractors[result_name(region)] = {"share": write_number(share), "box": box}
+    return attractors
+
+
 def result(section: Section) -> dict[str, object]:
     claims = list(section.claimed(Basins))
     demand(len(claims) == 1, "the result of basins rests on exactly one claim about basins")
     basins, reason, variables = claims[0], shortfall(claims[0]), section.context.system.variables
     cells = [
-        {"box": [[write_number(end) for end in side] for side in box], "limit": result_name(region) if region else None}
+        {"box": [[write_number(end) for end in side] for side in box], "limit": region.label if region else None}
         for box, region in basins.cells
     ]
     return {
@@ -33,5 +46,6 @@ def result(section: Section) -> dict[str, object]:
         "plane": [variables[axis] for axis in basins.plane],
         "at": {name: write_number(low) for name, (low, high) in zip(variables, basins.box, strict=True) if low == high},
         "decided": write_number(sum(share for _, share in basins.shares)),
+        "attractors": _attractors(section, basins),
         "cells": cells,
     }

@@ -42,6 +42,11 @@ def constants(
     return known
 
 
+def is_plain_box(region: Region) -> bool:
+    """Whether the set is all the points, or all the critical points, of a box."""
+    return region.box is not None and not region.conditions and not region.on_leaf
+
+
 def named_signs(label: str, variables: Sequence[str]) -> list[Atom]:
     """What a label says of its set: A(+0-) gives the signs of the last three variables."""
     signs = label.partition("(")[2].removesuffix(")")
@@ -88,6 +93,4 @@ class Goals:
     def holds(self, label: str, limits: Box) -> bool:
         """Whether every critical point in this box belongs to the set, because the set is given by a larger box."""
         region = self._regions.get(label)
-        if region is None or region.box is None or region.conditions or region.on_leaf:
-            return False
-        return within(limits, region.box)
+        return region is not None and is_plain_box(region) and within(limits, region.box or ())

@@ -72,7 +72,7 @@ class Packing:
     def __init__(self, largest: int, length: int, precision: int) -> None:
         self.size = max(largest.bit_length(), precision) // 8 + 2
         self.width, self.precision = 8 * self.size, precision
-        spend(length * self.width // 500)
+        spend(length * self.width // 100)
         ones = int.from_bytes((1).to_bytes(self.size, "little") * length, "little")
         self.bias = ones << (self.width - 1)
         self._rounding = self.bias + (ones << (precision - 1))
@@ -80,10 +80,9 @@ class Packing:
         self._small_bias = self.bias >> precision
 
     def pack(self, coefficients: Sequence[int]) -> int:
-        packed, width = 0, self.width
-        for coefficient in reversed(coefficients):
-            packed = (packed << width) + coefficient
-        return packed
+        size, half = self.size, 1 << (self.width - 1)
+        data = b"".join([(coefficient + half).to_bytes(size, "little") for coefficient in coefficients])
+        return int.from_bytes(data, "little") - (self.bias & ((1 << 8 * len(data)) - 1))
 
     def unpack(self, packed: int) -> list[int]:
         size, half = self.size, 1 << (self.width - 1)
@@ -105,7 +104,9 @@ class Evaluation:
         self._operations = program.rounded(precision)
         self._slips: list[int] = []
         self._norms: list[int] = []
+        spend(2 * len(given) * len(shape.monomials))
         self.packing = self._plan(given)
+        spend(sum(len(part) for series in given for part in series) * (100 + self.packing.width) // 500)
         self._values = [[self.packing.pack(part) for part in series] for series in given]
         self._run()
 

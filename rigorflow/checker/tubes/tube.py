@@ -99,6 +99,7 @@ def _range_in_time(coefficients: list[int]) -> tuple[int, int]:
 def enclosures(shape: Shape, values: Values, precision: int) -> Box:
     sides = []
     for series, error in zip(*values, strict=True):
+        spend(8 + 2 * len(series))
         low, high = _range_in_time(series[0])
         middle, _, rest = shape.split([[], *series[1:]], 0) if shape.parameters else (0, [], 0)
         ends = low + middle - rest - error, high + middle + rest + error
@@ -150,6 +151,7 @@ class Tube:
         curve, errors, parameter = [], [], 0
         for low, high in self.start:
             pay_for_number(size_in_bits(low) + size_in_bits(high) + precision)
+            spend(10 + len(self.shape.monomials))
             curve.append(self.shape.constant(units_above((low + high) / 2, precision)))
             half = units_above((high - low) / 2, precision)
             if half and self.shape.parameters:

@@ -7,9 +7,10 @@ from functools import partial
 
 from ...checker.core.context import Box
 from ...checker.core.step import Fact
+from ...checker.dynamics.sets import Point
 from ...checker.tubes.cover import halves
 from ..derivation import Derivation, written
-from ..orbits.proof import facts_about, flow_of
+from ..orbits.proof import facts_about, facts_of, flow_of
 from ..parallel import Workers
 from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
@@ -125,6 +126,7 @@ class PlaneSearch:
         tubes = [report.tube for report in reports if report.tube]
         if self.plan.ending == "walls" or not tubes:
             used = sorted({str(tube["set"]) for tube in tubes})
+            self.derivation.claim(*(fact for fact in facts_of(self.derivation, Point) if fact.region.label in used))
             return [fact for label in used for fact in facts_about(self.derivation, label)]
         if self.plan.ending == "wells":
             ends = [self._wells[str(tube["set"])] for tube in tubes]

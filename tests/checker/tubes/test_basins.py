@@ -4,6 +4,11 @@ from fractions import Fraction
 
 import pytest
 
+from rigorflow.checker.core.section import Derived, Section
+from rigorflow.checker.dynamics.sets import Point
+from rigorflow.checker.dynamics.walls import Ends
+from rigorflow.checker.tubes.basins_result import result
+from rigorflow.checker.tubes.rules import RULES
 from tests.checker.support import Toy, atom, checked, refused
 from tests.checker.tubes.support import box, coordinate, piece, tube
 
@@ -81,11 +86,12 @@ def test_cells_get_their_limits_and_their_share():
         "The rectangle [0.9, 1.3] × [0, 0.1] is cut into 3 closed cells, some of which have a set. Every orbit from "
         "such a cell converges to a point of that cell's set: M1 for 1/2 of the area.",
     )
-    assert {key: found.result[key] for key in ("status", "decided", "plane", "at", "cells")} == {
+    assert {key: found.result[key] for key in ("status", "decided", "plane", "at", "attractors", "cells")} == {
         "status": "proved",
         "decided": "1/2",
         "plane": ["x", "y"],
         "at": {},
+        "attractors": {"M1": {"share": "1/2", "box": NEAR}},
         "cells": [
             {"box": [["9/10", "11/10"], ["0", "1/10"]], "limit": "M1"},
             {"box": [["11/10", "13/10"], ["0", "1/20"]], "limit": None},
@@ -134,6 +140,23 @@ def test_a_wrong_map_is_refused(witness, reason):
 def test_when_a_map_is_undecided(witness, reason):
     printed = verdict(witness, result="basins").result
     assert printed["status"] == "undecided" and printed["reason"].startswith(reason)
+
+
+@pytest.mark.parametrize("is_point", [True, False])
+def test_a_result_names_only_a_point_or_a_set_in_a_box(is_point):
+    toy = Toy(LOSS)
+    region = toy.set("M1", critical=True)
+    fact = toy.run("tubes.basins", basins(INSIDE), Ends(False, (), region))
+    steps = [
+        Derived(fact, (), RULES[-1], (), {}),
+        Derived(Point(region, None), () if is_point else (atom("x > 0"),), RULES[0], (), {}),
+    ]
+    section = Section(toy.context, tuple(steps), (steps[0],))
+    if is_point:
+        assert result(section)["attractors"] == {"M1": {"share": "1", "box": None}}
+    else:
+        with refused("a limit must be a point"):
+            result(section)
 
 
 def test_an_empty_map_says_so():
