@@ -46,7 +46,7 @@ def gap_figure(section: Section) -> Figure:
         extremes = [np.abs([spectrum(np.sqrt(size) * U) for size in sizes]) for U in (least, greatest)]
         limits = np.abs([bounds(-size) for size in sizes])
         leaves.fill_between(sizes, 1e-3, limits[:, 1], color=BAND, linewidth=0)
-        for index, name, height in ((0, "$|μ_-|$", 250), (1, "$μ_+$", 0.7)):
+        for index, name, height in ((0, "$|μ_-|$", 250), (1, "$μ_+$", 1.1)):
             leaves.fill_between(sizes, *(values[:, index] for values in extremes), color=COLOURS[index], linewidth=0.5)
             leaves.plot(sizes, limits[:, index], **BOUND)
             leaves.text(6, height, name, ha="center")

@@ -62,15 +62,14 @@ class Leaf:
         return [signs[:, None] * halves[:, half] for signs in SIGN_CHANGES for half in (0, 1)]
 
     def orbits_from_the_origin(self) -> list[Array]:
-        """For κ = 0: to each A along a ray, and to each B along the edge of a basin."""
+        """For κ = 0: to each B, along the edge of a basin."""
 
         def start_at(angle: Array) -> Array:
             return np.array([NUDGE * part(angle) for part in (np.cos, np.sin, np.sin, np.cos)])
 
         orbit = self.flow.orbits(start_at(_boundary(self.flow, start_at, 1, 10, 18)), TIMES)[:, 0]
         nearest = int(np.linalg.norm(orbit - self.points["B(++++)"][:, None], axis=0).argmin())
-        rays = [np.outer(self.points[label], np.linspace(0, 1, 50)) for label in self.colours]
-        return [*rays, *(signs[:, None] * orbit[:, : nearest + 1] for signs in SIGN_CHANGES)]
+        return [signs[:, None] * orbit[:, : nearest + 1] for signs in SIGN_CHANGES]
 
     def lift(self, angle: Array, U: Array, Z: Array) -> Array:
         radius = np.sqrt(self.kappa + U**2 + Z**2)
@@ -101,6 +100,8 @@ def _draw_leaf(axes: Axes, leaf: Leaf) -> None:
     starts = leaf.lift(angles, np.cos(angles), np.sin(angles))
     for orbit in leaf.flow.orbits(starts, TIMES).swapaxes(0, 1):
         _draw_orbit(axes, orbit, leaf.colour_of_limit(orbit[:, -1]), 0.8, arrow_at=0.15)
+    for label, colour in ({} if leaf.kappa else leaf.colours).items():
+        _draw_orbit(axes, np.outer(leaf.points[label], np.linspace(0, 1, 50)), colour, 0.8, arrow_at=0.4)
     for orbit in [*leaf.unstable_orbits(), *([] if leaf.kappa else leaf.orbits_from_the_origin())]:
         _draw_orbit(axes, orbit, "black", 1.3)
     for label, (_, z, _, v) in leaf.points.items():

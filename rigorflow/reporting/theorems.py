@@ -26,7 +26,7 @@ CAPTION = (
     r"Certified enclosures, rounded outward to at most %d digits; \texttt{results.tex} has them in full. A spectrum "
     r"lists the eigenvalues of $+\partial^2L$ in the whole space, ascending and with multiplicity."
 )
-ABRIDGED = " The points that are alike share these enclosures of the loss and the spectrum, and differ in position."
+ABRIDGED = " The points that are alike share these enclosures of the loss and the spectrum, but not the position."
 
 
 def sentence(words: str) -> str:
@@ -119,7 +119,7 @@ def _point_table(label: str, section: Section, points: Sequence[Enclosed], spect
         rows += _rows("spectrum", spectrum)
         rows += _rows("alike", [_labels([point.region]) for point in others])
     caption = CAPTION % digits + ABRIDGED * (len(groups) < len(points))
-    columns = r"P{0.11\textwidth}lP{0.72\textwidth}"
+    columns = r"P{0.14\textwidth}lP{0.69\textwidth}"
     return table(label, caption, columns, ["point", "", "enclosures"], rows)
 
 
