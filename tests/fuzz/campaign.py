@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections import Counter
 from functools import cache
 
@@ -12,6 +13,7 @@ from tests.fuzz.oracle import is_refuted, is_wrong_model, is_wrong_result
 
 NAMES = sorted(path.stem for path in SEEDS.glob("*.json"))
 REJECTED, SAME, TRUE, FALSE = "rejected", "same facts", "other facts, not refuted", "FALSE"
+SECONDS = []  # of CPU time, for each check
 
 
 @cache
@@ -25,10 +27,13 @@ def _setting(context):
 
 def outcome(data, known=None):
     """Every step is judged, claimed or not, unless the verdict `known` has its fact in the same setting."""
+    start = time.process_time()
     try:
         verdict = check(data)
     except Refusal:
         return REJECTED
+    finally:
+        SECONDS.append(time.process_time() - start)
     (section,), system = verdict.sections, json.loads(data)["sections"][0]["system"]
     context, fresh = section.context, [(step.fact, step.case) for step in section.steps]
     if known and _setting(known.sections[0].context) == _setting(context):
@@ -51,7 +56,7 @@ def main(total):
         found = outcomes(name, len(range(place, total, len(NAMES))))
         counts.update(found)
         print(name, dict(Counter(found)), *(number for number, each in enumerate(found) if each == FALSE), flush=True)
-    print("in all", dict(counts))
+    print("in all", dict(counts), f"The slowest check took {max(SECONDS):.2f} s.")
     return counts[FALSE] > 0
 
 

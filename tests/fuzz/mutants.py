@@ -65,6 +65,15 @@ class Mutator:
     def integer(self):
         self._change(lambda value: type(value) is int, lambda n: self.random.choice((n + 1, n - 1, -n, 2 * n, 0)))
 
+    def size(self):
+        """Ask for much work: many bits or digits, a high power, or a long number."""
+        if self.random.random() < 0.5:
+            self._change(
+                lambda value: type(value) is int, lambda _: self.random.choice((6, 8, 99, 2100, 16_000, 99_999))
+            )
+        else:
+            self._rewrite("[0-9]+", lambda _: self.random.choice(("60", "250", "7" * 900)))
+
     def coefficient(self):
         self._rewrite(COEFFICIENT, lambda text: self._nearby(text).lstrip("-"))
 
@@ -159,7 +168,7 @@ class Mutator:
 
 VALUES = ("number",) * 6 + ("integer", "coefficient", "sign", "label", "member", "transplant") * 2
 SHAPES = ("hexadecimal_digit", "term", "relation", "symbol", "flag", "junk", "premise", "rule", "order", "case")
-KINDS = (*VALUES, *SHAPES, "claim", "heading")
+KINDS = (*VALUES, *SHAPES, "claim", "heading", "size")
 
 
 def mutated(data, generator):

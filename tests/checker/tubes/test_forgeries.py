@@ -195,3 +195,9 @@ def all_of_a_plane(label):
 def test_a_name_with_signs_that_its_set_lacks():
     with refused("the premises do not show this"):
         all_of_a_plane("A(+0)")
+
+
+def test_all_critical_points_as_one_attractor():
+    """Every orbit does converge to a point of this set, but a result would say that the plane is one basin."""
+    with refused("a limit must be a point of each leaf"):
+        all_of_a_plane("M1")
