@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from fractions import Fraction
 
 from ..checker.core.poly import Monomial, Poly
 from ..checker.core.results import write_domain, write_formula
@@ -22,6 +23,8 @@ from ..reporting.formulas import typeset, write_monomial, write_quotient
 from .result import Result
 
 Terms = Mapping[Monomial, Quotient]
+# A factor that is not positive at one of these is refuted; any other must still be proved positive.
+SAMPLED_LENGTHS = (1, 2, 3, 10, 10**17)
 ONE = Quotient(Poly.of(1), Poly.of(1))
 ZERO = Quotient(Poly.of(0), Poly.of(1))
 
@@ -68,9 +71,10 @@ def _terms(poly: Poly, problem: Problem) -> Terms:
 def _mismatch(problem: Problem, form: Poly) -> tuple[str, tuple[Difference, ...]] | None:
     """Why the typed loss is not a positive multiple of the system's plus a constant, if it is not."""
     own, typed = _terms(problem.system.loss, problem), _terms(form, problem)
-    sample = {**problem.parameters, **({"N": 1 / problem.parameters["n"]} if _for_all_lengths(problem) else {})}
+    lengths = [{"N": Fraction(length)} for length in SAMPLED_LENGTHS] if _for_all_lengths(problem) else [{}]
+    samples = [{**problem.parameters, **length} for length in lengths]
     ratios = Counter(typed[monomial].over(own[monomial]) for monomial in own if monomial in typed)
-    positive = [ratio for ratio in ratios if ratio.sign_at(sample) > 0]
+    positive = [ratio for ratio in ratios if all(ratio.sign_at(sample) > 0 for sample in samples)]
     factor = max([ONE, *positive], key=lambda ratio: ratios[ratio])
     pairs = {m: (typed.get(m, ZERO), own.get(m, ZERO).times(factor)) for m in {**own, **typed}}
     differences = tuple(

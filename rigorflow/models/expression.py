@@ -11,17 +11,21 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
 from ..checker.core import limits
 from ..checker.core.limits import Refusal, spend
-from ..checker.core.poly import Poly
+from ..checker.core.poly import Poly, monomial_product
 from ..checker.core.verify import printable
 from ..errors import InputError
 from .names import normal_name
 from .numbers import exact_number, shown
 
+# About a second, in the checker's units.
+BASE_WORK = 1_200_000
+WORK_PER_LETTER = 40
 MOST_TERMS_SQUARED = 1_100
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FRACTIONS = "¼-¾⅐-⅞"
@@ -62,6 +66,8 @@ def raised_to(base: Poly, exponent: Poly, invert: Callable[[Poly], Poly]) -> Pol
     if power is None or power.denominator != 1:
         raise InputError("an exponent must be a whole number: the loss must be a polynomial")
     if 0 < base.degree() * power <= limits.DEGREE:
+        if [*base.terms.values()] == [1]:
+            return Poly({tuple((name, k * power.numerator) for name, k in next(iter(base.terms))): Fraction(1)})
         # The last squaring would be refused; its size is plain now, before the earlier ones are done.
         half, spread = power.numerator // 2, min(len(base.terms) - 1, len(base.symbols()))
         limits.demand(
@@ -70,10 +76,18 @@ def raised_to(base: Poly, exponent: Poly, invert: Callable[[Poly], Poly]) -> Pol
     return (invert(base) if power < 0 else base) ** abs(power.numerator)
 
 
+def _times(left: Poly, right: Poly) -> Poly:
+    """The product; quickly for a term times a monomial, of which an expanded loss has thousands."""
+    if len(left.terms) == 1 and [*right.terms.values()] == [1] and left.degree() + right.degree() <= limits.DEGREE:
+        return Poly({monomial_product(m, other): value for m, value in left.terms.items() for other in right.terms})
+    return left * right
+
+
 def _tokens(text: str) -> Iterator[Token]:
     for match in TOKEN.finditer(text):
         if match.lastgroup != "space":
-            spend(3)
+            # What is typed earns work as it is read. Savings are capped, so a long text buys no long expansion.
+            spend(max(-WORK_PER_LETTER * len(match[0]), (limits.work_left() or 0) - BASE_WORK))
             yield Token(OPERATORS.get(match[0]) or str(match.lastgroup), match[0], match.start())
     yield Token("end", "", len(text.rstrip()))
 
@@ -133,7 +147,7 @@ class _Parser:
         while self._next.kind in ("*", "/"):
             operator, factor = self._take(), self._signed(depth)
             with self._blaming(operator):
-                value *= factor if operator.kind == "*" else self._invert(factor)
+                value = _times(value, factor if operator.kind == "*" else self._invert(factor))
         if self._next.kind in ("number", "name", "("):
             pair = f"{shown(self._last.text)} and {shown(self._next.text)}"
             raise self._error(self._next, f"an operator is missing between {pair}; write a product with *, as in 2*x")

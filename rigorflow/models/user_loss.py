@@ -10,7 +10,7 @@ from ..checker.core.limits import Refusal, metered
 from ..checker.core.poly import Poly
 from ..checker.core.system import System
 from ..errors import InputError
-from .expression import PlacedError, parse
+from .expression import BASE_WORK, PlacedError, parse
 from .from_sympy import convert, is_sympy
 from .icl import is_symbolic
 from .names import identifier, suggestion
@@ -20,9 +20,7 @@ from .symbols import Range, Symbols, cancelled, cleared, read_range
 
 TABLES = ("parameters", "symbols", "invariants")
 KEYS = ("variables", "loss", *TABLES)
-# Expanding may cost about a second, and more for a formula that is long as typed.
-BASE_WORK = 1_200_000
-WORK_PER_LETTER = 40
+WORK_PER_TERM = 800
 PARAMETER_DEPTH = 8
 
 
@@ -151,18 +149,13 @@ class _Expansion:
             exact_number(coefficient, f"a coefficient of {what}")
         return poly
 
-    def _allowance(self) -> int:
-        source = self._source
-        formulas = [source.loss, *source.parameters.values(), *source.invariants.values()]
-        letters = sum(len("".join(text.split())) for text in formulas if isinstance(text, str))
-        terms = sum(len(getattr(formula, "args", ())) for formula in formulas)
-        return BASE_WORK + WORK_PER_LETTER * (letters + 20 * terms)
-
     def problem(self) -> Problem:
         source = self._source
         samples = {name: span.sample() for name, span in source.ranges.items()}
+        # A sympy sum that is expanded already earns its work here; text earns it as it is read.
+        summands = len(getattr(source.loss, "args", ()))
         try:
-            with metered(self._allowance()):
+            with metered(BASE_WORK + WORK_PER_TERM * summands):
                 for name in source.parameters:
                     self._look_up(name)
                 loss = self._function(source.loss, "the loss")
@@ -172,7 +165,7 @@ class _Expansion:
             system = System(source.variables, loss, invariants)
             used = set().union(*(poly.symbols() for poly in (loss, *invariants.values())))
             reciprocals = {name: divisor for name, divisor in self._symbols.reciprocals.items() if name in used}
-            with metered(self._allowance()):
+            with metered(BASE_WORK + WORK_PER_TERM * len(loss.terms)):
                 _check_invariants(system, reciprocals)
         except Refusal as refusal:
             raise InputError(str(refusal)) from None

@@ -63,7 +63,11 @@ def test_the_factor_may_be_a_symbol():
 @pytest.mark.parametrize("factor", ["-1", "0", "N - 1", "N - 2", "2 - N", "b"])
 def test_the_factor_must_be_positive_for_every_length(factor):
     result = rigorflow.compare("icl-1d", typed(f"({factor})*({TYPED})", symbols={"b": "real"}))
-    assert (result.status != "proved", result.factor, result.certificate) == (True, None, None)
+    assert (result.status, result.factor, result.certificate) == (
+        "undecided" if factor == "b" else "rejected",
+        None,
+        None,
+    )
 
 
 def test_only_the_wrong_terms_are_named_whatever_the_factor():

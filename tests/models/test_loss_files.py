@@ -91,6 +91,7 @@ def test_the_way_it_is_saved_changes_nothing(saved, content):
         ("½*x + .5*y + 5.*z", "x/2 + y/2 + 5*z"),
         ("1e-6*x + 1E+2", "x/1000000 + 100"),
         ("(x - 0.30000000000000001)^2", "(x - 30000000000000001/100000000000000000)^2"),
+        ("3*(x*y^2)^3*x*(-z)^3", "-3*x^4*y^6*z^3"),
         ("x/10^40", "x/10^40"),
         ("x^(4/2) + y^0", "x*x + 1"),
         ("x/(y - y + 2)", "x/2"),
@@ -137,6 +138,7 @@ def test_names_that_look_alike_are_one():
         ("\\frac{x}{2}", "LaTeX", 1),
         ("x\x1b[2J", "'\\x1b' cannot stand", 2),
         ("(x+y+z)^1000", "limit of degree", 8),
+        ("x^200*y^57", "limit of degree", 6),
         ("9^9^9", "past the limit", 2),
         ("1e999999999", "limit of 2000 digits", 1),
         ("(x+y+z)^200", "past the limit on the size", 8),
@@ -150,6 +152,13 @@ def test_a_message_points_at_the_fault(formula, cause, column):
     assert cause in text
     assert f"character {column}:" in text
     assert "\x1b" not in text
+
+
+def test_a_long_text_buys_no_long_expansion(monkeypatch):
+    monkeypatch.setattr("rigorflow.models.expression.BASE_WORK", 20_000)
+    padding = "x + " * 2000
+    assert loss_of(f"{padding} (x + y)^9") == poly("2000*x + (x + y)^9")
+    assert "limit on work" in message({"variables": ["x", "y", "z"], "loss": f"{padding} (x + y + z)^24"})
 
 
 def test_the_caret_stands_under_the_fault():
