@@ -49,7 +49,7 @@ def name_sets(q: Quadratic) -> Sets:
 def convergence(q: Quadratic) -> list[Fact]:
     """|x|⁴ = κ² + 4|vU|², and the loss bounds vU."""
     proof, U, v, W, m = q.proof, q.U, q.v, q.W, q.m
-    R, κ = v * U - W, Poly.symbol("kappa")
+    R, κ = v * U - W, proof.symbol("kappa")
     slope = proof.let("C", 16, over=m)
     offset = κ**2 + 8 * q.inner(W) - slope * proof.symbol("LA")
     slack = offset.substitute(proof.invariants) + slope * proof.loss - (v**2 + q.inner(U)) ** 2

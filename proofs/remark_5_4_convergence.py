@@ -59,7 +59,7 @@ def convergence(proof: Proof) -> list[Fact]:
     proof.lemma(ge(slack), of=slack, because=[*squares, 46 * n * s**2, 180 * n**2 * s**2])
     return [
         proof.apply("invariant", function=κ),
-        proof.apply("bounded", power=2, offset=Poly.symbol("kappa") ** 2 + 18, slope=24),
+        proof.apply("bounded", power=2, offset=proof.symbol("kappa") ** 2 + 18, slope=24),
         proof.apply("converges"),
     ]
 

@@ -98,8 +98,8 @@ class Proof:
         return tuple(self.loss.derivative(name) for name in self._context.system.variables)
 
     def symbol(self, name: str) -> Poly:
-        """A variable, a parameter or a defined symbol, by its name."""
-        if name not in self._context.all_symbols:
+        """A variable, a parameter or a defined symbol, by its name; or an invariant's name, for a bound."""
+        if name not in {*self._context.all_symbols, *self._context.system.invariants}:
             raise InputError(f"the proof has no symbol {shown(name)}")
         return Poly.symbol(name)
 

@@ -16,7 +16,7 @@ a, L, kappa = proof.symbol("a"), proof.loss, proof.invariants["kappa"]
 # Orbits are bounded, because this slack is a square. So they converge.
 slack = kappa**2 + 8 * a**2 + 16 * L - (x**2 + y**2) ** 2
 proof.lemma(ge(slack), of=slack, because=[4 * (x * y - 2 * a) ** 2])
-bound = proof.apply("bounded", power=2, offset="kappa^2 + 8*a^2", slope=16)
+bound = proof.apply("bounded", power=2, offset=proof.symbol("kappa") ** 2 + 8 * a**2, slope=16)
 converges = proof.apply("converges")
 
 # The critical points are the hyperbola M and the origin O.
