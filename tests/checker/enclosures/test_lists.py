@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
@@ -93,7 +94,8 @@ def test_partial_lists(cubic):
         "No point in the whole space within [0, 1] is critical."
     )
     everywhere = cubic.cover(Confined(False, F(2)), outside="empty", sets=[], undecided=[[["-2", "2"]]] * 2)
-    assert says(everywhere).startswith("Each critical point in the whole space lies in a box that is undecided")
+    assert says(everywhere).endswith("in the whole space lies in a box that is undecided: [−2, 2] or [−2, 2].")
+    assert says(replace(everywhere, on_leaf=True)).startswith("Each critical point in the leaf lies")
 
 
 def test_on_a_leaf_its_equation_excludes_cells():
@@ -140,6 +142,7 @@ def test_confined_by_a_consequence_and_by_the_leaf():
     trees = [[[-1, 0, 0, 0]], [[1, 0, 0, 0]], [[0, 0, 0, 1]], [[0, 0, 0, 1]]]
     witness = {"on_leaf": True, "radius": "2", "multipliers": [["x", "0", "y"]], "trees": trees}
     assert toy.run("enclosures.confined", witness) == Confined(True, F(2))
+    assert "point in the leaf is less than 2" in toy.says(Confined(True, F(2)))
     with refused("a multiplier for each equation"):
         toy.run("enclosures.confined", witness | {"on_leaf": False})
 
