@@ -198,7 +198,7 @@ def test_a_degenerate_minimum_is_undecided():
 
 
 def test_at_the_time_limit_what_is_proved_is_written(tmp_path):
-    found = rigorflow.orbit("icl-1d", START, until=10, digits=150, time_limit=0.1, out=tmp_path / "part.json")
+    found = rigorflow.orbit("icl-1d", START, until=10, digits=80, time_limit=0.1, out=tmp_path / "part.json")
     assert found.status == "undecided" and "time ran out" in found.reason and found.reached < 10
     assert rigorflow.verify(tmp_path).certificates[0].verdict.result == found.to_json()
 

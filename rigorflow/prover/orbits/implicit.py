@@ -95,7 +95,8 @@ def implicit_piece(
         return None, -8
     here = hessian_series(tube.survey(now.curve, now.precision), 1)[0]
     spectrum = np.linalg.eigvalsh(here)
-    bits = max(0, math.ceil(5 - tolerance + math.log2(1 + float(length) * float(np.abs(spectrum).max()))))
+    size = max(0, log2(max(sum(abs(sum(part)) for part in series) for series in now.curve)) - now.precision)
+    bits = math.ceil(5 + size - tolerance + math.log2(1 + float(length) * max(1e-3, float(np.abs(spectrum).max()))))
     curve = _solve(tube, now, length, order, bits)
     fitted = fit(tube, now, curve, bits, length, hint) if curve else None
     if fitted is None:

@@ -20,7 +20,7 @@ MOST_LETTERS = 24_000_000
 MOST_PIECES_TO_A_LIMIT = 3_000
 # Once the walls have named the limit, so many more pieces may be spent on a trap, for its sharper bound.
 EXTRA_PIECES = 150
-LONGEST_TIME = 10**15
+LONGEST_TIME = 10**12
 
 
 def _guarded(run: Callable[P, str | None]) -> Callable[P, str | None]:
@@ -37,17 +37,22 @@ def _guarded(run: Callable[P, str | None]) -> Callable[P, str | None]:
     return guarded
 
 
+def _is_blowing_up(track: Track, until: Fraction | None, bits: int) -> bool:
+    """Whether the orbit has grown, while its steps have shrunk by so many bits and will not reach the end."""
+    crawling = track.step * 2**bits < track.time and (until is None or track.step * 2**12 < until - track.time)
+    return crawling and track.magnitude > track.first_magnitude + 4
+
+
 def _step(track: Track, until: Fraction | None, expired: Expired) -> str | None:
     if expired(track):
         return "time"
     if track.letters > MOST_LETTERS:
         return "size"
-    crawling = track.step * 2**32 < track.time and (until is None or track.step * 2**12 < until - track.time)
-    if crawling and track.magnitude > track.first_magnitude + 4:
+    if _is_blowing_up(track, until, 32):
         return "growth"
-    if track.pieces and log2(track.now.error) > max(track.magnitude, track.spread, 0) - track.least_accuracy:
-        return "spread"
-    return None if track.advance(until) else "spread"
+    if (not track.pieces or log2(track.now.error) <= track.scale - track.least_accuracy) and track.advance(until):
+        return None
+    return "growth" if _is_blowing_up(track, until, 14) else "spread"
 
 
 def _closeness(track: Track) -> float:
@@ -133,7 +138,9 @@ def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
         else:
             reason = "size" if count > MOST_PIECES_TO_A_LIMIT else _step(track, None, expired)
         if reason:
-            return None if look_for_set(track) else reason
+            minimum = nearby_minimum(track) if reason in ("no-trap", "size") else None
+            trapped = minimum is not None and set_trap(track, minimum, accuracy)
+            return None if look_for_set(track) or trapped else reason
 
 
 @_guarded

@@ -1,11 +1,12 @@
 """One tube, grown piece by piece, with its step, order and precision chosen as it goes."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 
 from ...checker.core.context import Box
 from ...checker.tubes.tube import GUARD_BITS, Piece, Tube
-from .floats import as_floats
+from .floats import Array, as_floats
 from .flow import Flow
 from .implicit import implicit_piece
 from .numbers import clipped, log2, short_power
@@ -13,7 +14,7 @@ from .pieces import Fitted, fit, written_piece
 from .taylor import ArbExpansion, Expansion, FloatExpansion
 
 FLOAT_BITS = 49  # the most that floats can give, relative to the state
-FLOAT_RANGE = 60
+FLOAT_RANGE = 200
 COARSEST_BITS = 26  # enough for the bound and the plot
 LOOSEST_BITS = 11  # relative to the width of a box
 MOST_CORNER_WORK = 3_000
@@ -45,7 +46,9 @@ class Track:
         self._rate = 0.0
         self._long_step: Fraction | None = None
         self._next_stride, self._patience = FIRST_STRIDE, 4
-        self.levels = as_floats(self.tube.levels(64)[0], 64, self.tube.shape) if self.in_float_range else None
+        self.levels: Array | None = None  # κ(ξ), if floats can hold it
+        with suppress(OverflowError):
+            self.levels = as_floats(self.tube.levels(64)[0], 64, self.tube.shape)
 
     @property
     def magnitude(self) -> float:
@@ -61,6 +64,11 @@ class Track:
         return log2(max(sum(abs(sum(part)) for part in series[1:]) for series in self.now.curve)) - self.now.precision
 
     @property
+    def scale(self) -> float:
+        """log₂ of the size to which errors are compared."""
+        return max(self.magnitude, self.spread, 0)
+
+    @property
     def motion(self) -> float:
         """log₂ of how far the last piece has moved."""
         piece = self.pieces[-1]
@@ -68,14 +76,14 @@ class Track:
 
     def tolerance(self) -> float:
         """log₂ of the error that the next piece may add. Much less than the error so far would be of no use."""
-        floor, error = max(self.magnitude, 0) - self.accuracy, log2(self.now.error) if self.pieces else -math.inf
+        floor, error = self.scale - self.accuracy, log2(self.now.error) if self.pieces else -math.inf
         if not self.tube.shape.parameters:
             if self.horizon is not None and self._rate < 0:
                 decay = clipped(Fraction(-self._rate) * (self.horizon - self.time - 2 * self.step))
                 return floor + max(0, min(decay * 0.9 / math.log(2), self.accuracy - COARSEST_BITS))
             return max(floor, min(error - 6, floor + 8))
         spread = self.spread
-        size = spread - max(self.magnitude, 0)
+        size = spread - self.scale
         return max(floor, spread + min(max(-18, error - spread - 5, self.degree * size - 2), -LOOSEST_BITS))
 
     def _expand(self, order: int, depth: float, bits: int) -> Expansion:
@@ -83,7 +91,9 @@ class Track:
             expansion = FloatExpansion(self.flow.floats, self.now, self.levels, order, self.step)
             if all(size < math.inf for size in expansion.sizes) or self.tube.shape.parameters:
                 return expansion
-        precision = (bits + max(0, math.ceil(max(self.magnitude, 0))) + order + 40) // 32 * 32
+        if self.tube.shape.parameters:
+            raise OverflowError("a box has left the range of floats")
+        precision = (bits + order + 40) // 32 * 32
         return ArbExpansion(self.flow.field, self.now, self.tube.levels(precision), order, self.step, precision)
 
     def _reach(self, expansion: Expansion, tolerance: float) -> float:
@@ -105,7 +115,7 @@ class Track:
     def _stride(self, until: Fraction | None) -> bool:
         """Where stiffness keeps Taylor's steps short, an implicit piece may be far longer."""
         tolerance, length = self.tolerance(), self._long_step or STRIDE * self.step
-        order = math.ceil(0.2 * (max(self.magnitude, 0) - tolerance)) + 2
+        order = math.ceil(0.2 * (self.scale - tolerance)) + 2
         while length >= STRIDE * self.step / (2 if self._long_step else 1):
             used = length if until is None else min(length, until - self.time)
             fitted, room = implicit_piece(self.tube, self.now, used, order, tolerance, self._rate)
@@ -118,11 +128,11 @@ class Track:
 
     def _taylor_step(self, until: Fraction | None) -> bool:
         tolerance = self.tolerance()
-        depth = max(self.magnitude, 0) - tolerance
+        depth = self.scale - tolerance
         # For a point a piece's fixed cost outweighs its products, so a higher order and fewer pieces pay.
         order = math.ceil(0.42 * depth) + (2 if self.tube.shape.parameters else 16)
         # Rounding the k-th coefficient costs k times as much in the derivative.
-        bits = max(0, math.ceil(2 * math.log2(order) - 2 - tolerance))
+        bits = math.ceil(depth + 2 * math.log2(order) - 2 + max(0, log2(self.step) - 3))
         if not self.pieces:
             self.now = self.tube.opening(max(64, bits + GUARD_BITS))
         expansion = self._expand(order, depth, bits)
