@@ -114,3 +114,10 @@ def test_roots_are_rounded_outward():
     # The roots of μ² − μ − 1 are (1 ± √5)/2, and √5 is in [2, 5/2].
     assert root_range((F(1), F(1)), F(-1), 1, 1) == (F(3, 2), F(7, 4))
     assert root_range((F(1), F(1)), F(-1), -1, 1) == (F(-3, 4), F(-1, 2))
+
+
+@pytest.mark.parametrize("premise", ["space", "counts", "roots"])
+def test_a_premise_about_another_set_will_not_do(circle, premise):
+    setattr(circle, premise, replace(getattr(circle, premise), region=circle.toy.set("S")))
+    with refused("is missing"):
+        circle.run()

@@ -173,3 +173,13 @@ def test_restrict_drops_a_set_that_misses_the_box_or_the_leaf():
     for more in ({}, {"box": [["0", "2"]] * 2}):
         with refused("the premises do not show"):
             toy.run("enclosures.restrict", {"on_leaf": True} | more, whole)
+
+
+def test_a_premise_about_another_set_or_space_will_not_do(cubic):
+    with refused("Located about Q is missing"):
+        cubic.toy.run("enclosures.cover", cubic.witness, cubic.left)
+    witness = {"box": [["0", "2"]], "sets": ["P"]}
+    with refused("the premises do not show"):
+        cubic.toy.run_strictly("enclosures.restrict", witness, CriticalList(False, cubic.both), cubic.left)
+    with refused("CriticalList is missing"):
+        cubic.toy.run("enclosures.restrict", {"sets": ["P", "Q"]}, CriticalList(True, cubic.both))

@@ -218,3 +218,20 @@ def test_curvature_counts_only_strict_signs():
     region = toy.set("P")
     known = Spectrum(region, box((-2, "-1/2"), (-1, 0), (0, 0), (0, 1), ("1/2", 2), (1, 2)))
     assert toy.needs_each("enclosures.curvature", {"set": "P"}, known) == Curvature(region, Poly.of(2), Poly.of(1))
+
+
+@pytest.mark.parametrize("rule", ["locate", "point", "regular", "enclose", "spectrum", "curvature"])
+def test_a_premise_about_another_set_will_not_do(rule):
+    toy = network(0)
+    toy.set("P", on_leaf=True)
+    other, at = toy.set("Q", on_leaf=True), box((1, 1), (1, 1))
+    premises = Point(other, unit("x")), Located(other, at), Spectrum(other, at)
+    with refused("about P is missing"):
+        toy.run(f"enclosures.{rule}", {"set": "P"} | ({"bits": 4} if rule == "locate" else {}), *premises)
+
+
+def test_the_zero_at_another_point_will_not_do():
+    toy = network(0)
+    located = Located(toy.set("P"), box(("0.999", "1.001"), (1, 1)))
+    with refused("not shown to hold its eigenvalue"):
+        spectrum(toy, located, [(0, 0), ("1.9", "2.1")], [[707, -707], [707, 707]], Tangent(toy.set("Q")))
