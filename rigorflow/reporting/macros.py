@@ -1,6 +1,7 @@
 """The macros of results.tex: each certified statement and number, under a key."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 
 from ..checker.core.poly import Poly
 from ..checker.core.section import Section
@@ -74,7 +75,15 @@ def _quantities(section: Section, fact: Fact, number: int) -> Iterator[Quantity]
 def _section_macros(section: Section) -> Iterator[Macro]:
     context, say = section.context, Wording(section.context)
 
+    rational: dict[str, Fraction] = {}
+    for name, definition in context.definitions.items():
+        top, bottom = (part.substitute(rational).number() for part in (definition.numerator, definition.denominator))
+        if top is not None and bottom and not definition.root:
+            rational[name] = top / bottom
+
     def exact(key: str, formula: str, value: Poly) -> Iterator[Macro]:
+        if (number := value.substitute(rational).number()) is not None:
+            formula = say.poly(value := Poly.of(number))
         if len(formula) <= LONGEST:
             yield key, _math(tex_math(formula))
         interval = enclose(context, value)

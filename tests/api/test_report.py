@@ -108,6 +108,17 @@ def test_macros_hold_the_reference_values(whole, key, value):
     assert low <= Fraction(value) <= high and high - low <= Fraction(1, 10**11)
 
 
+def test_a_rational_constant_is_given_as_a_number(whole):
+    macros = macros_in(whole.folder)
+    assert macros["remark-4.3-example/least-loss"] == r"\ensuremath{- 27/70}"
+    assert macros["review-checks/1/B/eigenvalue-product"] == r"\ensuremath{- 17}"
+
+
+def test_the_keys_in_the_docs_exist(whole):
+    keys = re.findall(r"\\certified{([a-z].*?)}", (ROOT / "docs/citing.md").read_text(encoding="utf-8"))
+    assert keys and set(keys) <= set(macros_in(whole.folder))
+
+
 def test_any_one_certificate_or_all_but_one_gives_a_whole_text(whole):
     accepted = [(file.path, file.path.read_bytes(), file.verdict) for file in whole.certificates]
     light = [file for file in accepted if not file[2].name.startswith(("full-critical", "spurious"))]
