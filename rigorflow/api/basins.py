@@ -22,7 +22,7 @@ from ..models.numbers import exact_number, shown
 from ..prover.basins.search import prove_basins
 from ..prover.certificate import Certificate, certify_sections
 from ..prover.parallel import Workers
-from .flows import check_outputs, derivation_for
+from .flows import check_outputs, check_size, derivation_for
 from .result import Result
 
 DEFAULT_DEPTH = 7
@@ -141,6 +141,7 @@ def basins(
         raise InputError(f"each start fixes its own leaf; leave out --set {next(iter(problem.leaf))}")
     variables = problem.system.variables
     box, axes = _rectangle(variables, plane, at)
+    check_size(box)
     with workers:
         derivation = derivation_for(problem, to_limits=True)
         prove_basins(derivation, box, axes, depth, workers)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..checker.core.context import Box
 from ..checker.core.verify import printable
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_writable
@@ -14,6 +15,7 @@ from ..prover.derivation import Derivation
 FIGURE_FORMATS = ("png", "pdf", "svg")
 WITH_WALLS = ("icl-1d", "icl-simplified")
 MOST_VARIABLES = 100
+LARGEST_START = 10**60
 # Beyond this, the exact proof of the walls takes longer than the integration that it spares.
 MOST_VARIABLES_FOR_WALLS = 17
 
@@ -24,6 +26,11 @@ def check_outputs(out: PathLike | None, plot: PathLike | None) -> None:
         raise InputError(f"a plot's file must end in .png, .pdf or .svg, not '{printable(Path(plot).name)}'")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("the certificate and the plot need different files")
+
+
+def check_size(box: Box) -> None:
+    if any(abs(end) > LARGEST_START for side in box for end in side):
+        raise InputError("a box of starts must lie within 10^60 of the origin; rescale the variables")
 
 
 def derivation_for(problem: Problem, to_limits: bool) -> Derivation:

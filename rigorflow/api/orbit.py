@@ -22,7 +22,7 @@ from ..prover.orbits.numbers import clipped
 from ..prover.orbits.proof import prove_orbit
 from ..prover.orbits.track import Track
 from ..prover.parallel import Workers
-from .flows import check_outputs, derivation_for
+from .flows import check_outputs, check_size, derivation_for
 from .result import Result
 
 MOST_DIGITS = 1_000
@@ -105,7 +105,10 @@ def _request(problem: Problem, start: object, radius: object, until: object, dig
         value = values(problem.system.invariants[name])[0]
         if value != level.number():
             raise InputError(f"the start fixes the leaf, and has {name} = {exact(value)}; leave out --set {name}")
-    return Request(centre, half_width, time, digits)
+    request = Request(centre, half_width, time, digits)
+    if half_width:
+        check_size(request.box)
+    return request
 
 
 def orbit(

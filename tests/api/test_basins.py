@@ -42,7 +42,7 @@ def test_equal_losses_are_numbered_by_position():
 
 
 def test_curves_of_minima_are_attractors():
-    found = rigorflow.basins({"variables": ["x", "y"], "loss": "(x*y - 1)^2/2"}, plane="x=-2:2,y=-1/2:1/2", depth=2)
+    found = rigorflow.basins({"variables": ["x", "y"], "loss": "(x*y - 1)^2/2"}, plane="x=-2:2,y=-2:2", depth=3)
     assert set(found.shares) == {"M1", "M2"}
     for (a, b), (c, d), limit in ((*cell.box, cell.limit) for cell in found.cells):
         assert {"M1": b + d < 0, "M2": a + c > 0, None: True}[limit]
@@ -58,7 +58,7 @@ def test_cells_of_the_scalar_model_agree_with_an_integration():
             U - 3 * v * U * U - 9 * v * Z * Z - 9 * U * z * Z,
         ]
 
-    found = rigorflow.basins("icl-1d", plane="z=-1:-1/2,v=0:1", at="U=1/10,Z=-1/5", depth=3)
+    found = rigorflow.basins("icl-1d", plane="z=-1:0,v=0:1", at="U=1/10,Z=-1/5", depth=3)
     assert set(found.shares) == {"A(+00+)", "A(0--0)"}
     for cell in (cell for cell in found.cells if cell.limit):
         start = [0.1, float(cell.box[0][0]), -0.2, float(cell.box[1][1])]
@@ -116,7 +116,7 @@ def test_the_time_limit_ends_a_deep_search():
 
 
 def test_a_loss_without_minima_ends_promptly():
-    found = rigorflow.basins({"variables": ["x", "y"], "loss": "x + y^2"}, plane="x=0:1,y=0:1", jobs=1)
+    found = rigorflow.basins({"variables": ["x", "y"], "loss": "x + y"}, plane="x=0:1,y=0:1", jobs=1)
     assert (found.status, found.decided, len(found.cells)) == ("undecided", 0, 1) and "no cell" in found.reason
 
 
@@ -143,6 +143,7 @@ def test_the_command(command, tmp_path):
     [
         ("z=-1:1", "U=0,Z=0,v=1", [], "exactly two variables"),
         ("z=-1:1,v=1:-1", "U=0,Z=0", [], "from a lower number"),
+        ("z=-1:1,v=0:1e400", "U=0,Z=0", [], "within 10^60"),
         ("z=-1:1,v=1", "U=0,Z=0", [], "must be LO:HI"),
         ("z=-1:1,w=0:1", "U=0,Z=0", [], "'w' is not a variable"),
         ("z=-1:1,v=0:1", "U=0", [], "needs a value for Z"),

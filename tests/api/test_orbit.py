@@ -233,6 +233,7 @@ def test_a_damaged_tube_is_rejected(edit, reason):
         (["--from", "1,2,3"], "needs 4 numbers"),
         (["--from", "1,2,x,4"], "must be a number"),
         (["--from", START, "--radius", "-1"], "radius may not be negative"),
+        (["--from", START, "--radius", "1e61"], "within 10^60"),
         (["--from", START, "--until", "-1"], "time may not be negative"),
         (["--from", START, "--digits", "0"], "digits must be"),
         (["--from", START, "--time-limit", "0"], "time limit"),

@@ -114,6 +114,9 @@ def prove_orbit(
     if critical and found.stopped:
         return derivation.defer("tubes.rest", witness)
     premises, extra = ([], {"stopped": found.stopped}) if found.stopped else _limit_premises(derivation, request, found)
+    if found.stopped:
+        for track in found.tracks:
+            track.label = track.trap = None
     if places is None:
         size = max(max(track.first_magnitude, track.magnitude, track.spread) for track in found.tracks)
         places = min(BOUND_DIGITS + math.ceil(min(max(-size * math.log10(2), 0), 2_000)), 2_000)

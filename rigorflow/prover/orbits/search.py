@@ -38,8 +38,9 @@ def bits_for(digits: int) -> int:
 
 
 def degrees(parameters: int) -> list[int]:
-    """The degrees in ξ that are worth their cost."""
-    return [degree for degree in (2, 3) if math.comb(2 * parameters + degree, degree) <= MOST_PAIRS] or [1]
+    """The degrees in ξ that are worth their cost, in the order in which to try them."""
+    affordable = [degree for degree in (2, 3) if math.comb(2 * parameters + degree, degree) <= MOST_PAIRS]
+    return affordable if 3 in affordable else [1, *affordable]
 
 
 def _excess(track: Track, digits: int) -> float:
