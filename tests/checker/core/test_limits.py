@@ -89,7 +89,7 @@ def test_numbers_cannot_grow_without_bound():
     assert size_in_bits(Fraction(-8, 3)) == 6
     for grow in (
         lambda: large * large,
-        lambda: Poly.sum(tiny),
+        lambda: Poly.sum(tiny[:2]),
         Poly({(("x", k + 1),): value for k, value in enumerate(tiny)}).primitive,
     ):
         with refused("bits"):
@@ -107,6 +107,18 @@ def test_the_meter():
             spend(1)
     spend(10**30)
     assert work_left() is None
+
+
+def price(work):
+    with metered(10**9):
+        work()
+        return 10**9 - work_left()
+
+
+def test_each_new_term_of_a_product_is_paid_for_by_its_size():
+    large = Poly.of(2**12000)
+    assert price(lambda: MANY * large) > 100 * (12000 // 600) ** 2
+    assert min(price(lambda: powers(50) * WIDE), price(lambda: WIDE * powers(50))) > 50 * 170
 
 
 def test_a_file_earns_work_by_its_size(monkeypatch):
