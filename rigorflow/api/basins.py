@@ -59,7 +59,8 @@ class BasinsResult(Result):
             rows = {name: _percent(share) for name, share in self.shares.items()}
             rows["undecided"] = _percent(1 - self.decided, upward=True)
             lines += (f"  {name:{max(map(len, rows))}}  {share:>7}" for name, share in rows.items())
-            lines += (plain(Wording(context).region(context.regions[name])) for name in self.shares)
+            regions = [context.regions[name] for name in self.shares]
+            lines += (plain(Wording(context).region(region)) for region in regions if region.box is not None)
         return "\n".join([*lines, *(f"Wrote {printable(str(path))}" for path in self.files)])
 
 

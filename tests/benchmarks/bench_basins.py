@@ -11,7 +11,7 @@ from pathlib import Path
 
 PLANE = ["icl-1d", "--plane", "z=-1:1,v=-1:1", "--at", "U=1/10,Z=-1/5", "--jobs", "2"]
 
-print("| depth | decided | cells | by the clock, s | CPU, s | largest process, MB | certificate, MB |")
+print("| depth | decided | decided cells | by the clock, s | CPU, s | largest process, MB | certificate, MB |")
 print("|--:|--:|--:|--:|--:|--:|--:|")
 for depth in sys.argv[1:] or ["5", "6", "7"]:
     with tempfile.TemporaryDirectory() as folder:
@@ -22,8 +22,7 @@ for depth in sys.argv[1:] or ["5", "6", "7"]:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(result["reason"])
+        cells = sum(cell["limit"] is not None for cell in result["cells"])
         share, seconds = float(Fraction(result["decided"])), time.perf_counter() - start
         cost = f"{seconds:.0f} | {usage.ru_utime + usage.ru_stime:.0f} | {usage.ru_maxrss >> 10}"
-        print(
-            f"| {depth} | {share:.1%} | {len(result['cells'])} | {cost} | {out.stat().st_size / 1e6:.1f} |", flush=True
-        )
+        print(f"| {depth} | {share:.1%} | {cells} | {cost} | {out.stat().st_size / 1e6:.1f} |", flush=True)
