@@ -55,7 +55,9 @@ class BasinsResult(Result):
         lines = [f"UNDECIDED: {self.reason}."] if self.reason else []
         if count:
             opening = "This much is proved" if self.reason else "PROVED"
-            lines.append(f"{opening}: the limit for {_percent(self.decided)} of the area, in {count} cells.")
+            lines.append(
+                f"{opening}: the limit for {_percent(self.decided)} of the area, in {count} cell{'s' * (count > 1)}."
+            )
             rows = {name: _percent(share) for name, share in self.shares.items()}
             rows["undecided"] = _percent(1 - self.decided, upward=True)
             lines += (f"  {name:{max(map(len, rows))}}  {share:>7}" for name, share in rows.items())
