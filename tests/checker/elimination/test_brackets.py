@@ -64,6 +64,7 @@ def test_an_interval_that_is_too_narrow(place, side):
         ({"below": BELOW | {"matrix": [["0", "0", "2"], ["0"] * 3, ["0"] * 3]}}, "not symmetric"),
         ({"below": BELOW | {"matrix": [["0"] * 3] * 2}}, "a 3 by 3 matrix"),
         ({"below": BELOW | {"matrix": [["0"] * 2] * 3}}, "a 3 by 3 matrix"),
+        ({"below": BELOW | {"matrix": [["0"] * 3, ["0"] * 3, ["0"]]}}, "a 3 by 3 matrix"),
         ({"below": BELOW | {"more": 1}}, "is unknown"),
     ],
 )
