@@ -16,6 +16,7 @@ TERMS = 200_000
 # A unit of work is about a microsecond. A file earns work by its size, so a short one ends soon.
 BASE_WORK = 1_000_000
 WORK_PER_BYTE = 200
+OUT_OF_WORK = "past the limit on work for an input of this size"
 
 _work_left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
 
@@ -45,7 +46,7 @@ def spend(work: int) -> None:
     if left is not None:
         left[0] -= work
         if left[0] < 0:
-            raise Refusal("past the limit on work for an input of this size")
+            raise Refusal(OUT_OF_WORK)
 
 
 def work_left() -> int | None:
