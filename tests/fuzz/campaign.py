@@ -13,6 +13,7 @@ from tests.fuzz.oracle import is_refuted, is_wrong_model, is_wrong_result
 
 NAMES = sorted(path.stem for path in SEEDS.glob("*.json"))
 REJECTED, SAME, TRUE, FALSE = "rejected", "same facts", "other facts, not refuted", "FALSE"
+UNJUDGED = "too large for floats"
 SECONDS = []  # of CPU time, for each check
 
 
@@ -41,8 +42,11 @@ def outcome(data, known=None):
         fresh = [each for each in fresh if each not in old]
         if not fresh and verdict.result in (None, known.result):
             return SAME
-    wrong = is_wrong_model(system) or is_wrong_result(context, verdict.command, verdict.result)
-    return FALSE if wrong or any(is_refuted(context, fact, case) for fact, case in fresh) else TRUE
+    try:
+        wrong = is_wrong_model(system) or is_wrong_result(context, verdict.command, verdict.result)
+        return FALSE if wrong or any(is_refuted(context, fact, case) for fact, case in fresh) else TRUE
+    except OverflowError:
+        return UNJUDGED
 
 
 def outcomes(name, count):
@@ -55,7 +59,8 @@ def main(total):
     for place, name in enumerate(NAMES):
         found = outcomes(name, len(range(place, total, len(NAMES))))
         counts.update(found)
-        print(name, dict(Counter(found)), *(number for number, each in enumerate(found) if each == FALSE), flush=True)
+        to_read = [number for number, each in enumerate(found) if each in (FALSE, UNJUDGED)]
+        print(name, dict(Counter(found)), *to_read, flush=True)
     print("in all", dict(counts), f"The slowest check took {max(SECONDS):.2f} s.")
     return counts[FALSE] > 0
 

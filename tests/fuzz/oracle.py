@@ -226,7 +226,7 @@ def _(world, fact):
 
 @judge("Confined")
 def _(world, fact):
-    yield (abs(world.sample((), fact.on_leaf, True)) < float(fact.radius)).all()
+    yield (abs(world.sample((), fact.on_leaf, True)) < float(min(fact.radius, 10**300))).all()
 
 
 @judge("SameLoss")

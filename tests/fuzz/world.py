@@ -28,6 +28,10 @@ def substituted(poly, symbols):
     return sympy.Add(*terms)
 
 
+def floats(box, largest):
+    return np.array([[max(-largest, min(end, largest)) for end in side] for side in box], float)
+
+
 def compared(value, relation, tolerance=0, margin=0):
     tests = {"=": abs(value) <= tolerance, "!=": abs(value) > margin, ">=": value >= 0, ">": value > margin}
     return tests[relation]
@@ -51,7 +55,7 @@ def solutions(equations, variables, box=None):
     generator, size = np.random.default_rng(0), len(variables)
     starts = [generator.choice(GRID, (40, size)), generator.normal(size=(60, size)) * 1.5, np.zeros((1, size))]
     if box is not None:
-        starts.append(generator.uniform(*np.array(box, float).T, (10, size)))
+        starts.append(generator.uniform(*floats(box, 50).T, (10, size)))
     points = np.vstack(starts).astype(float)
     if not equations:
         return np.vstack([points, generator.normal(size=(2000, size)) * generator.choice((0.3, 1, 10), (2000, 1))])
@@ -172,7 +176,7 @@ def _force(gradient, variables):
 
 
 def inside(points, box, tolerance=1e-9):
-    low, high = np.array(box, float).T
+    low, high = floats(box, 10**300).T
     return ((low - tolerance <= points) & (points <= high + tolerance)).all(axis=-1)
 
 
