@@ -80,8 +80,9 @@ def complete_list(q: Quadratic, sets: Sets) -> list[Fact]:
     """Where v ≠ 0, ∇L = 0 gives QR = 0 and so R = 0. Where v = 0 it gives ⟨c, U⟩ = 0."""
     proof, U, v, W = q.proof, q.U, q.v, q.W
     q.cancel(v * U - W)
+    on_a = q.stationary(v * U - W)
     for region in sets.minima.values():
-        proof.apply("critical", set=region, using=q.consequences(v * U - W))
+        proof.apply("critical", set=region, using=on_a)
     for region in (sets.b, sets.b_on_leaf):
         proof.apply("critical", set=region)
     tree = split(eq(v), sets.b_on_leaf, split(gt(v), *sets.minima.values()))

@@ -20,7 +20,9 @@ from ..checker.core.step import Clause, Fact
 from ..checker.core.system import components, unit
 from ..checker.icl.models import is_positive_definite
 from ..checker.vectors import space
+from ..prover.algebra.factoring import ratio
 from ..prover.algebra.forms import as_squares
+from ..prover.algebra.products import Product, refutation
 from .support import context_weight, covariance
 
 Matrix = list[list[Poly]]
@@ -63,6 +65,10 @@ class Quadratic:
         """What the prover must be told of a vector that is 0."""
         others = (self.U, self.Q(self.U), self.Q(self.Q(self.U)), self.W, self.Q(self.W), self.Q(self.Q(self.W)))
         return [cast(Clause, self.proof.apply("orthogonal", vector=zero, other=other)) for other in others]
+
+    def stationary(self, residual: Poly) -> list[Clause]:
+        """The lemmas by which ∇L = (v·QR, ⟨QU, R⟩) is 0 where R is."""
+        return self.consequences(residual)
 
     def cancel(self, vector: Poly) -> None:
         """If v·QY = 0 and v ≠ 0, then Y = 0."""
@@ -148,15 +154,31 @@ class Coordinates(Quadratic):
     def consequences(self, zero: Poly) -> list[Clause]:
         return []
 
+    def stationary(self, residual: Poly) -> list[Clause]:
+        entries = dict(zip(self._system.variables, self._entries(residual), strict=False))
+        rows = self._entries(self.Q(self.U))
+        sums = [[(self.v * weight, entries[name]) for ((name, _),), weight in row.terms.items()] for row in rows]
+        for pairs in (*sums, list(zip(rows, entries.values(), strict=True))) if len(rows) > 1 else ():
+            goal = eq(total := Poly.sum(factor * zero for factor, zero in pairs))
+            self._refute(goal, Product.of(-total, goal.negation), pairs)
+        return []
+
+    def _refute(self, goal: Atom, nonzero: Product, pairs: Sequence[tuple[Poly, Poly]]) -> None:
+        """The product cancels Σ factor · zero. Giving the witness spares a search among d² equations."""
+        equations = [eq(zero) for _, zero in pairs]
+        multiples = [(factor * ratio(zero, e.poly), e) for (factor, zero), e in zip(pairs, equations, strict=True)]
+        _, witness = refutation(goal, [nonzero], multiples)
+        derivation_of(self.proof).apply("core.refute", witness)
+
     def cancel(self, vector: Poly) -> None:
         if len(self.axes()) == 1:
             return
         equations = dict(zip(self._system.variables, self._entries(self.v * self.Q(vector)), strict=False))
         rows = self._entries(self._between(self._inverses[0], self.U, self._inverses[1]))
         for entry, row in zip(self._entries(vector), rows, strict=True):
-            terms = [weight * equations[name] for ((name, _),), weight in row.terms.items()]
-            given = [*map(eq, terms), ne(self.v)]
-            self.proof.lemma(eq(entry), given=given, of=entry, times=self.v, because=terms)
+            goal = eq(entry)
+            pairs = [(Poly.of(weight), equations[name]) for ((name, _),), weight in row.terms.items()]
+            self._refute(goal, Product.of(self.v, ne(self.v)) * Product.of(-entry, goal.negation), pairs)
 
     def linear_space(self, region: Region) -> Fact:
         return self.proof.apply("subspace", set=region)

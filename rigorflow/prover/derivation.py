@@ -49,7 +49,7 @@ class Derivation(Ledger):
 
     def justify(self, needed: Clause, using: Sequence[Clause], hint: Hint | None = None) -> set[int]:
         """The steps from which the checker's unit propagation gets the clause; takes new ones if need be."""
-        if any(atom in needed.given or atom.truth for atom in needed.then):
+        if any(atom.truth for atom in needed.then) or not set(needed.then).isdisjoint(needed.given):
             return set()
         return self._algebra.justify(needed, [self.step_number(lemma) for lemma in using], hint)
 

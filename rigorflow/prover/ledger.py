@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ..checker.core.atoms import Atom
 from ..checker.core.context import Context, Region
-from ..checker.core.heading import read_heading
+from ..checker.core.heading import read_heading, reserve_names
 from ..checker.core.limits import Refusal
 from ..checker.core.poly import Poly
 from ..checker.core.reader import Fields
@@ -56,11 +56,20 @@ class Entry:
     fact: Fact | None  # None for a step that only the final check runs
 
 
+def _context_of(problem: Problem) -> Context:
+    if problem.model is None:
+        return read_heading(Fields(problem.heading()), set())
+    # Loading has derived the model's loss already, and the final check will again.
+    context = Context(problem.system, tuple(problem.parameters), problem.domain, dict(problem.leaf), (), ())
+    reserve_names(context)
+    return context
+
+
 class Ledger:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         try:
-            self.context: Context = read_heading(Fields(problem.heading()), set())
+            self.context = _context_of(problem)
         except Refusal as refusal:
             raise InputError(str(refusal)) from None
         self.entries: list[Entry] = []

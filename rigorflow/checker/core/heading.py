@@ -38,7 +38,7 @@ def _check_sample(sample: dict[str, Fraction], atoms: tuple[Atom, ...], model: M
         demand(whole, "the sample gives a count a value that is not a whole number")
 
 
-def _check_names(context: Context) -> None:
+def reserve_names(context: Context) -> None:
     system = context.system
     names = [*system.variables, *system.constants, *system.unknowns, *context.parameters, *context.unknowns]
     # An invariant shares its name with a parameter only if that parameter is its value on the leaf.
@@ -71,7 +71,7 @@ def read_heading(fields: Fields, used: set[str]) -> Context:
     leaf = fields.named("leaf", lambda text: read_poly(text, sample))
     unknowns = fields.each("unknowns", as_identifier)
     context = Context(system, tuple(sample), domain, leaf, unknowns, fields.each("cases", read_case))
-    _check_names(context)
+    reserve_names(context)
     for name, divisor in reciprocals.items():
         demand(
             any(ne(divisor) in atom.consequences for atom in domain), "the domain does not say that a divisor is ≠ 0"

@@ -34,12 +34,15 @@ class Algebra:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._lemmas: list[int] = []
+        self._by_conclusion: dict[tuple[Atom, ...], list[int]] = {}
         self._bases: dict[Case, Scope] = {}
         self._recent: dict[object, Scope] = {}
 
     def remember(self, step: int) -> None:
         """Let later proofs use this clause without being told to."""
         self._lemmas.append(step)
+        for _, clause in self._clauses([step]):
+            self._by_conclusion.setdefault(clause.then, []).append(step)
         self._recent.clear()
 
     def forget_scopes(self) -> None:
@@ -83,6 +86,9 @@ class Algebra:
 
     def justify(self, needed: Clause, using: Sequence[int] = (), hint: Hint | None = None) -> set[int]:
         """The steps from which the checker's unit propagation gets the clause. Takes new ones if need be."""
+        for step, lemma in self._clauses(self._by_conclusion.get(needed.then, [])):
+            if set(lemma.given) <= set(needed.given):
+                return {step}
         self._ledger.reset_attempts()
         try:
             steps = self._search(needed, using, hint, MOST_SPLITS)
