@@ -155,10 +155,12 @@ class Coordinates(Quadratic):
         return []
 
     def stationary(self, residual: Poly) -> list[Clause]:
+        if len(self.axes()) == 1:
+            return []
         entries = dict(zip(self._system.variables, self._entries(residual), strict=False))
         rows = self._entries(self.Q(self.U))
         sums = [[(self.v * weight, entries[name]) for ((name, _),), weight in row.terms.items()] for row in rows]
-        for pairs in (*sums, list(zip(rows, entries.values(), strict=True))) if len(rows) > 1 else ():
+        for pairs in (*sums, list(zip(rows, entries.values(), strict=True))):
             goal = eq(total := Poly.sum(factor * zero for factor, zero in pairs))
             self._refute(goal, Product.of(-total, goal.negation), pairs)
         return []
