@@ -57,7 +57,7 @@ class Entry:
 
 
 def _context_of(problem: Problem) -> Context:
-    if problem.model is None:
+    if problem.model is None or problem.reciprocals:
         return read_heading(Fields(problem.heading()), set())
     # Loading has derived the model's loss already, and the final check will again.
     context = Context(problem.system, tuple(problem.parameters), problem.domain, dict(problem.leaf), (), ())

@@ -41,4 +41,6 @@ def test_every_rule_has_its_witness_and_its_theorem(layer):
 def test_the_table_of_limits():
     table = page("format.md").partition("## Limits")[2].split("\n\n")[1]
     stated = [int(figure.replace(",", "")) for figure in re.findall(r"\d[\d,]*", table)]
-    assert sorted(stated) == sorted(value for name, value in vars(limits).items() if name.isupper())
+    assert sorted(stated) == sorted(
+        value for name, value in vars(limits).items() if name.isupper() and type(value) is int
+    )

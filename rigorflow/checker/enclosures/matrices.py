@@ -67,7 +67,7 @@ def is_positive_definite(entries: IntervalMatrix) -> bool:
     # The matrix exceeds the midpoint, less each row's radii on the diagonal, by one that is diagonally dominant.
     least = [[(low + high) / 2 for low, high in row] for row in entries]
     for i, row in enumerate(entries):
-        least[i][i] -= sum(high - low for low, high in row) / 2
+        least[i][i] -= Fraction(sum(high - low for low, high in row), 2)
     return inertia(least)[2] == len(entries)
 
 

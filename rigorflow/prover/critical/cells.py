@@ -125,7 +125,7 @@ def _guesses(floats: Array, cells: Sequence[Cell], degrees: Array) -> list[Vecto
     hopeful = np.flatnonzero(regular & (bending < 1.5) & (np.abs(steps).max(axis=1) < 2))
     return [
         tuple((c + r * Fraction(step)) / cell.scale for c, r, step in zip(*cell[:2], steps[index], strict=True))
-        for index in sorted(hopeful, key=bending.__getitem__)
+        for index in sorted(hopeful.tolist(), key=bending.__getitem__)
         for cell in [cells[index]]
     ]
 

@@ -101,11 +101,14 @@ def test_powers_of_the_operator_are_limited(toy):
     with refused("a power of the operator is past the limit"):
         system.inner(vector(U2=1), vector(W3=1))
     with refused("a power of the operator is past the limit"):
+        system.hessian(vector(ξ4=1))
+    with refused("a power of the operator is past the limit"):
         toy.run("vectors.operator", {"vector": {"U4": "1"}, "bound": "norm"})
 
 
 def test_wording(toy):
     say = Wording(toy.context)
+    assert (toy.context.system.model.name, say.symbol("kappa")) == ("icl-simplified", "κ")
     assert say.poly(vector(U0=1, U1=1, W2="UW3", e=1)) == "Q²W·⟨U, Q³W⟩ + QU + U + e"
     assert toy.says(clause("UU1 > 0", "Wξ0 = s")) == "For all 𝐱, ξ and s: if ⟨U, QU⟩ > 0, then ⟨W, ξ⟩ = s."
     assert toy.says(clause("", "UU0 >= 0")) == "For all 𝐱: ⟨U, U⟩ ≥ 0."
