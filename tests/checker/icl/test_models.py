@@ -204,3 +204,10 @@ def test_the_invariant_is_printed_as_a_greek_letter():
 def test_a_models_name_is_earned(changes, reason):
     with refused(reason):
         checked(section(ANY_LENGTH, **changes))
+
+
+@pytest.mark.parametrize(("size", "last_entry"), [(9, "U99"), (10, "U10_10")])
+def test_indices_are_parted_from_ten_dimensions_on(size, last_entry):
+    identity = [[str(int(i == j)) for j in range(size)] for i in range(size)]
+    system = derive({"name": "icl-simplified", "N": 1, "cov": identity}, set())
+    assert (system.model.name, system.variables[-2]) == ("icl-simplified", last_entry)
