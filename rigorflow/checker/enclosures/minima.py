@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..core.atoms import eq, ge, ne
 from ..core.context import Region
-from ..core.limits import demand
+from ..core.limits import demand, spend
 from ..core.poly import Poly
 from ..core.step import Fact, Step, rule
 from ..core.syntax import read_poly
@@ -110,7 +110,9 @@ def no_spurious_minimum(step: Step) -> NoSpuriousMinimum:
     """
     on_leaf, minima = step.on_leaf(), step.witness.each("sets", step.region)
     step.premise(Converges)
-    for region in step.premise(CriticalList, on_leaf=on_leaf, box=None).regions:
+    listed = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
+    spend(len(minima) * (len(minima) + len(listed)) // 4)
+    for region in listed:
         if not step.find(Point, region=region):
             step.premise(Level, region=region)
         if region not in minima:

@@ -190,3 +190,10 @@ def test_a_malformed_witness(example, spoil, reason):
     spoil(example)
     with refused(reason):
         example.run()
+
+
+@pytest.mark.parametrize("conditions", ["a <= 0, b <= 0", "a >= 0, b >= 0"])
+def test_a_rest_that_holds_a_listed_point(example, conditions):
+    example.witness["rest"], example.toy.grid = "R", tuple(map(Fraction, (0, 1, -1)))
+    with refused("the premises do not show this"):
+        example.run(Critical(example.toy.set("R", conditions)))

@@ -9,14 +9,23 @@ from rigorflow.checker.core.system import System, unit
 from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.checker.dynamics.sets import Level, Point
 from rigorflow.checker.dynamics.walls import Ends
-from rigorflow.checker.tubes.cover import MOST_CUTS, halves, read_cover
+from rigorflow.checker.tubes.cover import BATCH, MOST_CUTS, halves, read_cover
 from rigorflow.checker.tubes.field import Field, Functions, Survey
 from rigorflow.checker.tubes.goals import Goals, constants
 from rigorflow.checker.tubes.orbit_result import limit_name, shortfall
 from rigorflow.checker.tubes.orbits import MOST_PLACES, Limit, Orbit, Request, rounded
 from rigorflow.checker.tubes.program import Program
 from rigorflow.checker.tubes.series import Evaluation, shape_of
-from rigorflow.checker.tubes.tube import Band
+from rigorflow.checker.tubes.tube import (
+    MOST_BITS,
+    MOST_DIRECTIONS,
+    MOST_ORDER,
+    Band,
+    Piece,
+    Tube,
+    enclosures,
+    read_piece,
+)
 from rigorflow.checker.vectors import simplified
 from tests.checker.support import Toy, atom_list, checked, poly, refused
 from tests.checker.tubes.support import box, orbit, piece, tube
@@ -241,3 +250,85 @@ def test_a_value_of_too_many_bits():
     program.add(poly("x^2"))
     with refused("past the limit of 100000 bits"):
         Evaluation(program, POINT, [[[2**60_000]]], 4)
+
+
+def test_an_error_is_rounded_upward():
+    """9/16 of a unit is carried, and the product's own rounding adds two units."""
+    assert Functions("xy", [poly("x*y")]).on(POINT, [[[0]], [[0]]], [3, 3], 4)[1] == [3]
+    with refused("past the limit of 100000 bits"):
+        Functions("x", [poly("x^2")]).on(POINT, [[[0]]], [2**60_000], 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [(";" + " ".join("1" * (MOST_ORDER + 1)), "past the limit"), ("1;z", "hexadecimal"), ("1  1;", "hexadecimal")],
+    ids=["too long", "a letter", "two spaces"],
+)
+def test_each_part_of_a_coordinate_is_read_strictly(text, reason):
+    with refused(reason):
+        read_piece(piece([text], 1), shape_of(1, 1), 1)
+
+
+@pytest.mark.parametrize("bits", [0, MOST_BITS])
+def test_the_largest_piece(bits):
+    assert len(read_piece(piece([" ".join("1" * MOST_ORDER)], 1, bits=bits), POINT, 1).curve[0][0]) == MOST_ORDER
+
+
+def test_the_slack_between_samples():
+    """The second derivative is 2²¹ and the step 1/8, which gives 2¹²; rounding adds 4."""
+    assert enclosures(POINT, ([[[0, 0, 2**20]]], [0]), 0) == ((-4100, 2**20 + 4100),)
+
+
+def test_a_square_of_a_parameter_raises_the_upper_end():
+    assert enclosures(shape_of(1, 2), ([[[0], [0], [8]]], [0]), 0) == ((-1, 9),)
+
+
+def about_the_origin(loss, start=(0, 0), directions=0):
+    return Tube(
+        Field(System(("x", "y"), poly(loss), {}), Fraction(0)), box(*zip(start, start, strict=True)), 0, directions
+    )
+
+
+def test_a_start_is_paid_for():
+    tube = about_the_origin("0", (HUGE, 0), MOST_DIRECTIONS)
+    with refused(WORK), metered(5000):
+        tube.opening(4)
+
+
+def test_the_error_must_stay_strictly_below_the_radius():
+    """A gap or a defect of 0 is rounded up to one unit, of 2⁻⁸ in a jump and of 2⁻⁴ in a defect."""
+    tube, centre = about_the_origin("9*x^2 + 9*y^2"), [[[0]], [[0]]]
+    before = Band(POINT, centre, 4, Fraction(0))
+    with refused("at its start"):
+        tube.follow(before, Piece(None, 4, centre, Fraction(1, 256), Fraction(-1)))
+    last = tube.follow(before, Piece(None, 4, centre, Fraction(9), Fraction(-1)))[1].error
+    with refused("the defect may carry"):
+        tube.follow(before, Piece(None, 4, centre, last, Fraction(-1)))
+
+
+def test_no_coordinate_of_a_trap_may_move():
+    trap = Piece(None, 4, [[[0]], [[0, 1]]], Fraction(9), Fraction(-1))
+    with refused("may not depend on time"):
+        about_the_origin("x^2 + y^2").follow(Band(POINT, [[[0]], [[0]]], 4, Fraction(0)), trap)
+
+
+def test_a_curve_of_minima_is_not_a_well():
+    """With the penalty on the invariant, the loss would be convex about the origin."""
+    toy = Toy("x^2", invariants={"k": "y"})
+    toy.set("M1", critical=True, box=[["-1/10", "1/10"]] * 2)
+    with refused("does not bound the Hessian"):
+        toy.run("tubes.well", {"set": "M1", "trap": piece(["", ""], radius=1, rate="-1/2")})
+
+
+def test_a_curve_at_rest_has_the_whole_force_as_its_defect():
+    """The force is 16 units, known to within 4, and the bound is twice rounded upward."""
+    assert survey("-x", [[[0]]], precision=4).drift(Fraction(1)) == Fraction(16 + 4 + 2, 16)
+
+
+def test_each_cell_of_a_later_batch_has_its_own_limit():
+    toy = Toy("0")
+    sets = toy.set("M1"), toy.set("M2")
+    cover = [*[0, tube(set="M1")] * BATCH, tube(set="M2")]
+    witness = {"box": [["0", "1"]] * 2, "plane": ["x", "y"], "weight": "0", "finished": True, "cover": cover}
+    fact = toy.run("tubes.basins", witness, *(Ends(False, (), region) for region in sets))
+    assert [region for _, region in fact.cells] == [sets[0]] * BATCH + [sets[1]]
