@@ -18,6 +18,7 @@ from ..prover.critical.search import search
 from ..prover.derivation import Derivation
 from ..prover.parallel import Workers
 from .critical_result import CriticalResult, read_result
+from .enclosure import checked_digits
 
 MOST_DIGITS = 5_000
 
@@ -77,8 +78,7 @@ def critical(
 
     If the list is not shown to be complete, the status is "undecided", and the result holds what was proved.
     """
-    if isinstance(digits, bool) or not isinstance(digits, int) or not 1 <= digits <= MOST_DIGITS:
-        raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {shown(digits)}")
+    checked_digits(digits, MOST_DIGITS)
     if out is not None:
         check_writable(out)
     workers = Workers(jobs, scheduler, time_limit)

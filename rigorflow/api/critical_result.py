@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from ..checker.core.context import Box
 from ..checker.core.syntax import write_number
 from ..checker.core.wording import listed
 from ..prover.certificate import Certificate
+from .enclosure import Enclosure, Enclosures, enclosures
 from .result import Result
 
 NAMES = {
@@ -19,27 +19,7 @@ NAMES = {
     "maximum": ("maximum", "maxima"),
     "degenerate": ("degenerate point", "degenerate points"),
 }
-
-
-class Enclosure(NamedTuple):
-    """A closed interval. `value in enclosure` compares exactly."""
-
-    low: Decimal
-    high: Decimal
-
-    def __contains__(self, value: Any) -> bool:
-        return Fraction(self.low) <= Fraction(value) <= Fraction(self.high)
-
-    def __str__(self) -> str:
-        return (f"{self.low:f}" if self.low == self.high else f"[{self.low:f}, {self.high:f}]").replace("-", "−")
-
-
-Enclosures = tuple[Enclosure, ...]
-ZERO = Enclosure(Decimal(0), Decimal(0))
-
-
-def _enclosures(sides: Iterable[Iterable[str]]) -> Enclosures:
-    return tuple(Enclosure(*map(Decimal, side)) for side in sides)
+ZERO = Enclosure(Fraction(0), Fraction(0))
 
 
 def _rows(rows: Iterable[tuple[str, object]]) -> list[str]:
@@ -150,9 +130,9 @@ def read_result(certificate: Certificate) -> CriticalResult:
     checked: Any = certificate.verdict.result
 
     def enclosed(member: dict[str, Any]) -> dict[str, Any]:
-        lists = {key: _enclosures(member[key]) for key in ("box", "spectrum") if key in member}
+        lists = {key: enclosures(member[key]) for key in ("box", "spectrum") if key in member}
         slack = {"slack": member["slack"] and Fraction(member["slack"])} if "slack" in member else {}
-        return member | lists | slack | {"loss": _enclosures([member["loss"]])[0]}
+        return member | lists | slack | {"loss": enclosures([member["loss"]])[0]}
 
     return CriticalResult(
         status=checked["status"],
@@ -164,6 +144,6 @@ def read_result(certificate: Certificate) -> CriticalResult:
         complete=checked["complete"],
         points=tuple(CriticalPoint(**enclosed(point)) for point in checked["points"]),
         continua=tuple(Continuum(**enclosed(continuum)) for continuum in checked["continua"]),
-        undecided=tuple(map(_enclosures, checked["undecided"])),
+        undecided=tuple(map(enclosures, checked["undecided"])),
         certificate=certificate,
     )

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from ..checker.core.context import Box
 from ..checker.core.syntax import write_number
 from ..checker.core.verify import printable
 from ..checker.core.wording import exact
-from ..checker.enclosures.intervals import Interval, enclosure, over
+from ..checker.enclosures.intervals import over
 from ..checker.tubes.orbit_result import limit_name, shortfall
 from ..checker.tubes.orbits import Orbit, Request
 from ..errors import InputError
@@ -22,6 +21,7 @@ from ..prover.orbits.numbers import clipped
 from ..prover.orbits.proof import prove_orbit
 from ..prover.orbits.track import Track
 from ..prover.parallel import Workers
+from .enclosure import Enclosure, Enclosures, checked_digits, enclosures
 from .flows import check_outputs, check_size, derivation_for
 from .result import Result
 
@@ -31,21 +31,19 @@ MOST_DIGITS = 1_000
 @dataclass(frozen=True)
 class Limit:
     name: str
-    box: Box
-    loss: Interval
+    box: Enclosures
+    loss: Enclosure
 
 
 @dataclass(frozen=True, kw_only=True)
 class OrbitResult(Result):
-    """An enclosure is a pair of fractions, and a box has one for each variable."""
-
     variables: tuple[str, ...]
     start: tuple[Fraction, ...]
     radius: Fraction
     until: Fraction | None  # None for the limit
-    leaf: Mapping[str, Interval]
-    bound: Box  # holds the orbits at all the times that were reached
-    state: Box | None  # holds them at the time `reached`
+    leaf: Mapping[str, Enclosure]
+    bound: Enclosures  # holds the orbits at all the times that were reached
+    state: Enclosures | None  # holds them at the time `reached`
     reached: Fraction | None  # None for all time
     limit: Limit | None
     certificate: Certificate = field(repr=False)
@@ -54,9 +52,9 @@ class OrbitResult(Result):
     def _details(self) -> dict[str, object]:
         return dict(self.certificate.verdict.result or {})
 
-    def _rows(self, box: Box) -> list[str]:
+    def _rows(self, box: Enclosures) -> list[str]:
         width = max(map(len, self.variables))
-        return [f"  {name:{width}}  {_interval(side)}" for name, side in zip(self.variables, box, strict=True)]
+        return [f"  {name:{width}}  {side}" for name, side in zip(self.variables, box, strict=True)]
 
     def __str__(self) -> str:
         start = f"({', '.join(map(exact, self.start))})"
@@ -66,11 +64,11 @@ class OrbitResult(Result):
         lines = [f"PROVED, for {subject}:"]
         if self.status != "proved":
             lines = [f"UNDECIDED: {self.reason}.", f"This much is proved, for {subject}:"]
-        lines += (f"Leaf: {name} in {_interval(side)}" for name, side in self.leaf.items())
+        lines += (f"Leaf: {name} {side}" for name, side in self.leaf.items())
         time = "" if self.reached is None else _time(self.reached)
         if self.limit is not None:
             lines += [f"It converges to {self.limit.name}, in", *self._rows(self.limit.box)]
-            lines.append(f"  with the loss in {_interval(self.limit.loss)}")
+            lines.append(f"  with the loss {self.limit.loss}")
         else:
             lines += [f"At time {time} it is in", *self._rows(self.state or ())]
         lines += [f"{f'Until time {time}' if time else 'For all time'} it stays in", *self._rows(self.bound)]
@@ -80,10 +78,6 @@ class OrbitResult(Result):
 def _time(time: Fraction) -> str:
     text = exact(time)
     return text if len(text) <= 40 else write_number(time)
-
-
-def _interval(side: Interval) -> str:
-    return f"[{', '.join(enclosure(side))}]"
 
 
 def _request(problem: Problem, start: object, radius: object, until: object, digits: object) -> Request:
@@ -98,14 +92,12 @@ def _request(problem: Problem, start: object, radius: object, until: object, dig
     time = None if for_ever else exact_number(until, "the time")
     if time is not None and time < 0:
         raise InputError(f"the time may not be negative: {shown(until)}")
-    if isinstance(digits, bool) or not isinstance(digits, int) or not 1 <= digits <= MOST_DIGITS:
-        raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {shown(digits)}")
     values = over(variables, tuple((value, value) for value in centre))
     for name, level in problem.leaf.items():
         value = values(problem.system.invariants[name])[0]
         if value != level.number():
             raise InputError(f"the start fixes the leaf, and has {name} = {exact(value)}; leave out --set {name}")
-    request = Request(centre, half_width, time, digits)
+    request = Request(centre, half_width, time, checked_digits(digits, MOST_DIGITS))
     if half_width:
         check_size(request.box)
     return request
@@ -157,11 +149,13 @@ def orbit(
         start=fact.request.centre,
         radius=fact.request.radius,
         until=fact.request.until,
-        leaf=dict(zip(section.context.system.invariants, fact.leaves, strict=True)),
-        bound=fact.bound,
-        state=fact.state,
+        leaf=dict(zip(section.context.system.invariants, enclosures(fact.leaves), strict=True)),
+        bound=enclosures(fact.bound),
+        state=None if fact.state is None else enclosures(fact.state),
         reached=fact.time,
-        limit=Limit(limit_name(fact.limit), fact.limit.box, fact.limit.loss) if fact.limit else None,
+        limit=Limit(limit_name(fact.limit), enclosures(fact.limit.box), Enclosure(*fact.limit.loss))
+        if fact.limit
+        else None,
         certificate=certificate,
         files=tuple(files),
     )

@@ -259,7 +259,8 @@ def test_the_command_prints_what_verify_rebuilds(command, tmp_path):
     run = command(*arguments, "--json", "--out", tmp_path / "orbit.json")
     assert run.code == 0 and run.json["until"] == "1/3" and run.json["leaf"] == {"kappa": ["0.5625", "0.5625"]}
     assert command("verify", tmp_path, "--json").json["certificates"][0]["result"] == run.json
-    assert all(f"[{low}, {high}]" in command(*arguments).out for low, high in run.json["state"])
+    printed = command(*arguments).out.replace("−", "-")
+    assert all(f"[{low}, {high}]" in printed for low, high in run.json["state"])
 
 
 @pytest.mark.parametrize(
