@@ -9,7 +9,6 @@ from numbers import Rational
 from ..checker.core.verify import printable
 from ..errors import InputError
 
-Number = str | int | float | Fraction | Decimal
 MOST_DIGITS = 2_000
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?"
 _NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")

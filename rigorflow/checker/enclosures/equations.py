@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from operator import mul
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from ..core.limits import demand, spend
 from ..core.poly import Monomial, Poly, monomial_degree
 from ..core.reader import as_list
 from ..core.syntax import read_poly
-from .intervals import Interval, largest_bits, over_common_denominator, pay_for_products
+from .intervals import largest_bits, over_common_denominator, pay_for_products
 
 
 class Cell(NamedTuple):
@@ -152,12 +151,3 @@ def read_multipliers(value: object, variables: Sequence[str]) -> list[Poly]:
 def combination(multipliers: Sequence[Poly], polys: Sequence[Poly]) -> Poly:
     demand(len(multipliers) == len(polys), "expected a multiplier for each equation")
     return Poly.sum(map(mul, multipliers, polys))
-
-
-def taylor_range(poly: Poly, variables: Sequence[str], box: Box) -> Interval:
-    """Encloses a polynomial on a box by its Taylor expansion at the centre: on a wide box, this beats `Ranges`."""
-    equations, cell = Equations(variables, [poly]), Cell.of(box)
-    low, high = equations.bounds([1], cell)
-    factor = next((value / equations.polys[0].terms[m] for m, value in poly.terms.items()), Fraction(1))
-    factor /= cell.scale ** max(equations.degrees)
-    return low * factor, high * factor

@@ -207,33 +207,3 @@ def claim_point(derivation: Derivation, point: CertifiedPoint) -> None:
     """Claim what the result of `critical` reports of a point."""
     regular = [Regular(point.region)] if point.regular else []
     derivation.claim(point.enclosed, Critical(point.region), *regular, point.spectrum)
-
-
-def certify_point(
-    derivation: Derivation, guess: Iterable[object], label: str, digits: int = 12, on_leaf: bool = True
-) -> CertifiedPoint:
-    """Certify the critical point near a guess of floats, Fractions or balls. Nothing is claimed."""
-    prover = PointProver(derivation, on_leaf)
-    zero = prover.isolate(guess)
-    if zero is None:
-        raise Undecided("no nondegenerate critical point was found near the guess")
-    return prover.certify(zero, label, digits)
-
-
-def certify_points(
-    derivation: Derivation, guesses: Iterable[Iterable[object]], digits: int = 12
-) -> list[CertifiedPoint]:
-    """Certify and claim the critical points near the guesses, each once, as P1, P2, … by loss and then position."""
-    prover = PointProver(derivation)
-    zeros: list[Zero] = []
-    for guess in guesses:
-        zero = prover.isolate(guess)
-        if zero is None:
-            raise Undecided("no nondegenerate critical point was found near a guess")
-        if not any(other.holds(zero.point) for other in zeros):
-            zeros.append(zero)
-    named = zip(prover.ordered(zeros), fresh_labels(derivation, len(zeros)), strict=True)
-    points = [prover.certify(zero, label, digits) for zero, label in named]
-    for point in points:
-        claim_point(derivation, point)
-    return points

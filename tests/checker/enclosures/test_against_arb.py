@@ -11,10 +11,11 @@ from flint import fmpq_mat
 
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.core.poly import Poly
-from rigorflow.checker.enclosures.equations import Equations, taylor_range
+from rigorflow.checker.enclosures.equations import Equations
 from rigorflow.checker.enclosures.intervals import enclosure, outward, over, quotient, square_root
 from rigorflow.checker.enclosures.matrices import eigenvalues, inertia, is_positive_definite
 from tests.checker.balls import ball, evaluated, interval, may_hold, number, point_in, polynomial, rational, sharp_balls
+from tests.checker.enclosures.taylor import taylor_range
 
 __all__ = ["sharp_balls"]
 BITS = (0, 1, 2, 5, 64)
