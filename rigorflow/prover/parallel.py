@@ -83,7 +83,7 @@ def _connect(address: object) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: install rigorflow with its extra, rigorflow[cluster]") from None
+        raise InputError('--scheduler needs Dask: in a clone of rigorflow, run pip install ".[cluster]"') from None
     if not isinstance(address, str) or not address.strip():
         raise InputError(f"the scheduler must be an address such as tcp://127.0.0.1:8786, not {shown(address)}")
     try:
