@@ -152,7 +152,7 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
 
 def test_dask_is_optional(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"rigorflow\[cluster\]"), Workers(scheduler="unused"):
+    with pytest.raises(InputError, match=r"pip install .*\[cluster\]"), Workers(scheduler="unused"):
         pass
 
 
