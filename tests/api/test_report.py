@@ -251,3 +251,12 @@ def test_a_wheel_holds_the_specification_where_the_bundle_looks():
 
 def test_the_citation_file_has_this_version():
     assert f"\nversion: {rigorflow.__version__}\n" in (ROOT / "CITATION.cff").read_text()
+
+
+def test_every_typeset_enclosure_of_two_thirds_holds_it(tmp_path):
+    rigorflow.critical({"variables": ["x"], "loss": "(3*x - 2)^2"}, out=tmp_path / "thirds.json")
+    rigorflow.report([tmp_path / "thirds.json"], out=tmp_path / "out")
+    for name in ("supplement.tex", "results.tex"):
+        text = (tmp_path / "out" / name).read_text(encoding="utf-8")
+        pairs = re.findall(r"\[(0\.66\d*),[^\d\]]*(0\.6\d*)\]", text)
+        assert pairs and all(Fraction(low) < Fraction(2, 3) < Fraction(high) for low, high in pairs)
