@@ -17,8 +17,6 @@ from ..models.problem import Problem
 from .algebra.justify import Algebra, Hint
 from .ledger import Entry, Ledger, written
 
-__all__ = ["Derivation", "Entry", "written"]
-
 F = TypeVar("F", bound=Fact)
 
 

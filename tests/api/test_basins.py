@@ -10,6 +10,7 @@ from scipy.integrate import solve_ivp
 
 import rigorflow
 from rigorflow.prover.basins import search
+from tests.api.scalar_model import velocity
 
 # The basins are the sides of x = 0, and the lower minimum is on the right.
 TILTED = {"variables": ["x", "y"], "loss": "x^4/4 - x^3/3 - x^2 + y^2"}
@@ -49,15 +50,6 @@ def test_curves_of_minima_are_attractors():
 
 
 def test_cells_of_the_scalar_model_agree_with_an_integration():
-    def velocity(_, point):
-        U, z, Z, v = point
-        return [
-            v - 3 * v * v * U - 24 * z * z * U - 9 * v * z * Z,
-            Z - 3 * z * Z * Z - 24 * z * U * U - 9 * v * U * Z,
-            z - 3 * z * z * Z - 9 * v * v * Z - 9 * v * U * z,
-            U - 3 * v * U * U - 9 * v * Z * Z - 9 * U * z * Z,
-        ]
-
     found = rigorflow.basins("icl-1d", plane="z=-1:0,v=0:1", at="U=1/10,Z=-1/5", depth=3)
     assert set(found.shares) == {"A(+00+)", "A(0--0)"}
     for cell in (cell for cell in found.cells if cell.limit):

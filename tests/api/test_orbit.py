@@ -13,6 +13,7 @@ from rigorflow.checker.core.limits import Refusal
 from rigorflow.models.load import load_problem
 from rigorflow.proofs import known_limits
 from rigorflow.prover.orbits import runs, search
+from tests.api.scalar_model import velocity
 
 START = "1/2,1/4,-1/2,1"
 AT_TEN = (
@@ -104,15 +105,6 @@ def test_a_box_has_its_limits_certified():
 
 def test_a_box_stays_as_narrow_as_its_image():
     from scipy.integrate import solve_ivp
-
-    def velocity(_, point):
-        U, z, Z, v = point
-        return [
-            v - 3 * v * v * U - 24 * z * z * U - 9 * v * z * Z,
-            Z - 3 * z * Z * Z - 24 * z * U * U - 9 * v * U * Z,
-            z - 3 * z * z * Z - 9 * v * v * Z - 9 * v * U * z,
-            U - 3 * v * U * U - 9 * v * Z * Z - 9 * U * z * Z,
-        ]
 
     found = rigorflow.orbit("icl-1d", START, radius="1/100", until=10)
     corners = [(0.49, 0.26, -0.49, 1.01), (0.51, 0.24, -0.51, 0.99)]

@@ -68,7 +68,7 @@ class Algebra:
             with self._ledger.in_case(()):
                 parent = self._base() if case else None
             self._bases[case] = Scope(self._ledger, (), parent)
-            settle(self._bases[case], (), self._about_parameters())
+            settle(self._bases[case], self._about_parameters())
         return self._bases[case]
 
     def _is_recent(self, assumed: Sequence[Atom], using: Sequence[int]) -> bool:
@@ -80,7 +80,7 @@ class Algebra:
         # It is put back only once settled: a scope that met a contradiction is left half built.
         scope = self._recent.pop(key, None) or Scope(self._ledger, assumed, self._base())
         equations = [(s, clause) for s, clause in self._about_parameters() if clause.then[0].relation == "="]
-        settle(scope, (), [*self._clauses(using), *equations])
+        settle(scope, [*self._clauses(using), *equations])
         self._recent = dict(list(self._recent.items())[-16:]) | {key: scope}
         return scope
 

@@ -120,12 +120,12 @@ def _simplify(scope: Scope, atoms: list[Atom]) -> list[Atom]:
     return remaining
 
 
-def settle(scope: Scope, known: Sequence[Atom], lemmas: Sequence[tuple[int, Clause]]) -> None:
-    """Learn from the assumptions, from atoms `known` besides, and from each lemma whose hypotheses can be shown."""
+def settle(scope: Scope, lemmas: Sequence[tuple[int, Clause]]) -> None:
+    """Learn from the assumptions, and from each lemma whose hypotheses can be shown."""
     if scope.settled:
         return
     scope.settled = True
-    atoms = [*scope.case, *scope.assumed, *known]
+    atoms = [*scope.case, *scope.assumed]
     atoms += (atom for _, lemma in lemmas for atom in lemma.then if scope.knows(atom))
     progress = None
     while progress != (progress := (len(scope.reasons), len(scope.substitutions))):

@@ -22,7 +22,8 @@ from ..critical.numbers import Vector, rounded, tenth_power, written_box, writte
 from ..critical.points import CertifiedPoint, PointProver, claim_point, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
 from ..critical.zeros import Solver, Zero
-from ..derivation import Derivation, Entry, written
+from ..derivation import Derivation
+from ..ledger import Entry, written
 from ..parallel import Workers
 from .adjugate import adjugate
 from .continuum import describe_sphere, name_set, solved_equations

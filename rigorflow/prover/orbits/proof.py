@@ -14,7 +14,8 @@ from ...checker.enclosures.intervals import ZERO, over
 from ...checker.tubes.goals import Goals, leaves_of, named_signs
 from ...checker.tubes.orbits import Request, enclose_constants
 from ...errors import Undecided
-from ..derivation import Derivation, written
+from ..derivation import Derivation
+from ..ledger import written
 from .flow import Flow, balanced_weight
 from .numbers import log2, short_above
 from .runs import Expired

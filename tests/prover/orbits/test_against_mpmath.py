@@ -11,7 +11,8 @@ import rigorflow
 from rigorflow.checker.tubes.orbits import Request
 from rigorflow.models.load import load_problem
 from rigorflow.prover.certificate import certify_sections
-from rigorflow.prover.derivation import Derivation, written
+from rigorflow.prover.derivation import Derivation
+from rigorflow.prover.ledger import written
 from rigorflow.prover.orbits.flow import Flow
 from rigorflow.prover.orbits.runs import run_until
 from rigorflow.prover.orbits.track import Track
