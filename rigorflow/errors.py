@@ -1,6 +1,6 @@
 """The two ways in which work stops early."""
 
-from .checker.core.verify import InputError
+from .checker.present.terminal import InputError
 
 __all__ = ["InputError", "Undecided"]
 

@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from .checker.core.verify import printable
+from .checker.present.terminal import printable
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]

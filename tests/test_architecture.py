@@ -10,7 +10,23 @@ import rigorflow
 from rigorflow import builder
 
 ROOT = Path(__file__).resolve().parents[1]
-ORDER = ["checker", "errors", "files", "models", "prover", "builder", "proofs", "reporting", "api", "cli", "__main__"]
+ORDER = [
+    "checker",
+    "errors",
+    "files",
+    "exact",
+    "models",
+    "runtime",
+    "prover",
+    "builder",
+    "icl",
+    "proofs",
+    "reporting",
+    "coq",
+    "api",
+    "cli",
+    "__main__",
+]
 # A script that runs alone hands over to the command line.
 EXCEPTIONS = {("rigorflow/proofs/support.py", "cli")}
 SOURCES = sorted([*ROOT.glob("rigorflow/*/**/*.py"), *ROOT.glob("rigorflow/[a-z]*.py"), *ROOT.glob("proofs/*.py")])

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ..checker.core.poly import Poly
-from ..checker.core.results import about_system, write_domain
 from ..checker.core.step import Fact
 from ..checker.core.wording import listed
 from ..checker.dynamics.bounds import Bounded
 from ..checker.dynamics.sets import CriticalList
+from ..checker.present.results.formulas import about_system, write_domain
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_writable
 from ..models.invariants import find_invariants, left_to_fix, with_invariants
@@ -23,8 +23,8 @@ from ..prover.certificate import Certificate, certify_sections
 from ..prover.critical.search import search
 from ..prover.derivation import Derivation
 from ..prover.elimination import critical as elimination
-from ..prover.parallel import Workers
 from ..reporting.formulas import typeset
+from ..runtime.workers import Workers
 from .result import Result
 
 F = TypeVar("F", bound=Fact)

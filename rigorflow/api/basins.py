@@ -10,10 +10,10 @@ from multiprocessing import current_process
 from pathlib import Path
 
 from ..checker.core.context import Box
-from ..checker.core.verify import printable
 from ..checker.core.wording import Wording, decimal, listed, plain
+from ..checker.present.results.basins import shortfall
+from ..checker.present.terminal import printable
 from ..checker.tubes.basins import Basins
-from ..checker.tubes.basins_result import shortfall
 from ..errors import InputError
 from ..files import PathLike
 from ..models.load import Settings, load_numeric_problem
@@ -21,7 +21,7 @@ from ..models.names import normal_name
 from ..models.numbers import exact_number, shown
 from ..prover.basins.search import prove_basins
 from ..prover.certificate import Certificate, certify_sections
-from ..prover.parallel import Workers
+from ..runtime.workers import Workers
 from .flows import check_outputs, check_size, derivation_for
 from .result import Result
 

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 
 from ..checker.core.poly import Monomial, Poly
-from ..checker.core.results import write_domain, write_formula
 from ..checker.core.wording import listed
+from ..checker.present.results.formulas import write_domain, write_formula
 from ..errors import Undecided
 from ..files import PathLike, check_writable
 from ..models.coefficients import Quotient, by_monomial, coefficients

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..checker.core.context import Box
-from ..checker.core.results import write_formula
 from ..checker.core.syntax import write_number
+from ..checker.present.results.formulas import write_formula
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_writable
 from ..models.invariants import find_invariants, with_invariants
@@ -16,7 +16,7 @@ from ..prover.certificate import certify_sections
 from ..prover.critical.restriction import restrict
 from ..prover.critical.search import search
 from ..prover.derivation import Derivation
-from ..prover.parallel import Workers
+from ..runtime.workers import Workers
 from .critical_result import CriticalResult, read_result
 from .enclosure import checked_digits
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..files import PathLike, write_whole
 from ..reporting.standalone import checker_archive
 from .result import Result

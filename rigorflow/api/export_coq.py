@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..checker.core.limits import Refusal
-from ..checker.core.verify import check_file, printable
+from ..checker.present.terminal import printable
+from ..checker.present.verify import check_file
+from ..coq.document import coq_document
 from ..errors import InputError
 from ..files import PathLike, check_writable, write_whole
-from ..reporting.coq.document import coq_document
 from .result import Result
 
 MODULE_FILE = re.compile(r"[A-Za-z][A-Za-z0-9_]*\.v")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..checker.core.context import Box
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_writable
 from ..models.invariants import find_invariants, with_invariants

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..checker.core.poly import Poly
-from ..checker.core.results import write_formula
 from ..checker.core.section import Section
 from ..checker.core.syntax import write_poly
 from ..checker.core.wording import Wording, plain
 from ..checker.dynamics.bounds import Flow
+from ..checker.present.results.formulas import write_formula
 from ..errors import InputError
 from ..models.coefficients import coefficients
 from ..models.invariants import find_invariants, with_invariants

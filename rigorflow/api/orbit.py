@@ -6,10 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from ..checker.core.syntax import write_number
-from ..checker.core.verify import printable
 from ..checker.core.wording import exact
 from ..checker.enclosures.intervals import over
-from ..checker.tubes.orbit_result import limit_name, shortfall
+from ..checker.present.results.orbit import limit_name, shortfall
+from ..checker.present.terminal import printable
 from ..checker.tubes.orbits import Orbit, Request
 from ..errors import InputError
 from ..files import PathLike
@@ -20,7 +20,7 @@ from ..prover.certificate import Certificate, certify_sections
 from ..prover.orbits.numbers import clipped
 from ..prover.orbits.proof import prove_orbit
 from ..prover.orbits.track import Track
-from ..prover.parallel import Workers
+from ..runtime.workers import Workers
 from .enclosure import Enclosure, Enclosures, checked_digits, enclosures
 from .flows import check_outputs, check_size, derivation_for
 from .result import Result

@@ -8,13 +8,14 @@ from pathlib import Path
 from ..checker.core import limits
 from ..checker.core.certificate import check
 from ..checker.core.limits import Refusal
-from ..checker.core.verify import Checked, certificate_files, printable
+from ..checker.present.terminal import printable
+from ..checker.present.verify import Checked, certificate_files
 from ..errors import InputError
 from ..files import PathLike
-from ..prover.parallel import Workers
 from ..reporting.bundle import command_words
 from ..reporting.folder import check_folder, write_folder
 from ..reporting.sources import Source, sources_of
+from ..runtime.workers import Workers
 from .result import Result
 from .verify import as_paths
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..checker.core.rules import Notation
 from ..checker.core.section import Section
-from ..checker.core.verify import Checked, check_file
 from ..checker.core.wording import Wording, plain
+from ..checker.present.verify import Checked, check_file
 from ..files import PathLike
 from ..reporting.identities import identity_of
 from .result import Result

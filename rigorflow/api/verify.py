@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.core.verify import Checked, certificate_files, check_file, failure
+from ..checker.present.verify import Checked, certificate_files, check_file, failure
 from ..files import PathLike
 from .result import Result
 

@@ -11,7 +11,7 @@ import click
 from .. import __version__
 from ..api.result import Result
 from ..checker.core.limits import Refusal
-from ..checker.core.verify import EXIT_CODES, write_any_letter
+from ..checker.present.terminal import EXIT_CODES, write_any_letter
 from ..errors import InputError, Undecided
 from . import commands
 

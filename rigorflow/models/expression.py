@@ -18,7 +18,7 @@ from typing import NamedTuple
 from ..checker.core import limits
 from ..checker.core.limits import Refusal, spend
 from ..checker.core.poly import Poly, monomial_product
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..errors import InputError
 from .names import normal_name
 from .numbers import exact_number, shown

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..errors import InputError
 from .from_sympy import is_sympy, symbol_names
 from .icl import BUILT_IN, icl_problem

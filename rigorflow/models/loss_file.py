@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 from ..checker.core import limits
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..errors import InputError
 
 FILE_BYTES = 1_000_000

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..errors import InputError
 
 MOST_DIGITS = 2_000

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from ..checker.core.verify import printable
+from ..checker.present.terminal import printable
 from ..errors import InputError
 from ..files import PathLike
 from .bundle import checksums

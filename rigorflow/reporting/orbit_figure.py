@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from ..checker.core.section import Derived, Section
 from ..checker.core.system import System
+from ..checker.present.results.orbit import limit_name
 from ..checker.tubes.cover import read_cover, read_tube
 from ..checker.tubes.field import Field
-from ..checker.tubes.orbit_result import limit_name
 from ..checker.tubes.orbits import Orbit
 from ..checker.tubes.tube import Piece
 from .figure_files import COLOURS, plain_style

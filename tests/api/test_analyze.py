@@ -9,7 +9,7 @@ from rigorflow.models.invariants import find_invariants, with_invariants
 from rigorflow.models.load import load_problem
 from rigorflow.prover.analysis.bound import prove_bounded
 from rigorflow.prover.derivation import Derivation
-from rigorflow.prover.parallel import Workers
+from rigorflow.runtime.workers import Workers
 from tests.checker.support import poly, value_at
 
 KEYS = ("bounded", "converges", "almost_all_reach_local_minimum", "spurious_minimum")

@@ -10,8 +10,8 @@ import sympy
 
 import rigorflow
 from rigorflow import InputError, critical
-from rigorflow.prover import parallel
 from rigorflow.prover.critical import subdivision
+from rigorflow.runtime import workers as parallel
 
 HIMMELBLAU = "(x^2 + y - 11)^2 + (x + y^2 - 7)^2"
 CAMEL = "(4 - 2.1*x^2 + x^4/3)*x^2 + x*y + (4*y^2 - 4)*y^2"

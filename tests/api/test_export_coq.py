@@ -3,9 +3,9 @@ import subprocess
 import pytest
 
 import rigorflow
-from rigorflow.reporting.coq.terms import comment
+from rigorflow.coq.terms import comment
 from tests.checker.support import encoded
-from tests.reporting.coq import support
+from tests.coq import support
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 import rigorflow
-from rigorflow.prover.parallel import Workers
 from rigorflow.reporting import bundle
 from rigorflow.reporting.sources import sources_of
 from rigorflow.reporting.supplement import Report
+from rigorflow.runtime.workers import Workers
 from tests.reporting.typesetting import faults_of, macros_in, need_tex, stand_in_paper
 
 ROOT = Path(__file__).resolve().parents[2]

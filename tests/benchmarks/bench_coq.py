@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 import rigorflow  # noqa: E402
-from tests.reporting.coq.support import STANDARD_AXIOMS, axioms, run_coq  # noqa: E402
+from tests.coq.support import STANDARD_AXIOMS, axioms, run_coq  # noqa: E402
 
 
 def seconds_in_coq() -> float:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.checker.support import encoded
 
 WORK = "past the limit on work"
-RUN = "import sys; from rigorflow.checker.core.verify import main; sys.exit(main(sys.argv[1:]))"
+RUN = "import sys; from rigorflow.checker.present.verify import main; sys.exit(main(sys.argv[1:]))"
 TRUE = {"rule": "core.cut", "witness": {"then": ["1 > 0"]}}
 
 

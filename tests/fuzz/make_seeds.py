@@ -9,7 +9,7 @@ from rigorflow.models.load import load_problem
 from rigorflow.prover.certificate import certify_sections, encode
 from rigorflow.prover.derivation import Derivation
 from rigorflow.prover.elimination import critical as elimination
-from rigorflow.prover.parallel import Workers
+from rigorflow.runtime.workers import Workers
 from tests.fuzz.mutants import SEEDS
 
 ROOT = SEEDS.parents[2]

@@ -1,6 +1,7 @@
 """Checking a whole certificate."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
 from . import layers, limits
 from .limits import Refusal, demand, metered
@@ -60,6 +61,7 @@ def check(data: bytes, mapper: Mapper = map) -> Verdict:
         if command is not None:
             demand(command in layers.RESULTS, f"no command {quoted(command)} has a result")
             demand(len(sections) == 1, "the result of a command rests on exactly one section")
-            result = layers.load(layers.RESULTS[command], used).result(sections[0])
+            layers.load(f"{layers.RESULTS[command]}.rules", used)
+            result = import_module(f"..present.results.{command}", __package__).result(sections[0])
     ordered = tuple(layer for layer in layers.LAYERS if layer in used)
     return Verdict(name, tuple(sections), tuple(map(tuple, statements)), _theorems(sections), ordered, command, result)

@@ -18,14 +18,8 @@ LAYERS = {
     "tubes": ("core", "dynamics", "enclosures"),
 }
 
-# The module whose function `result` rebuilds a command's output from the facts.
-RESULTS = {
-    "compare": "core.compare_result",
-    "analyze": "enclosures.analyze_result",
-    "critical": "enclosures.critical_result",
-    "orbit": "tubes.orbit_result",
-    "basins": "tubes.basins_result",
-}
+# The commands that have a result, and the layer whose facts each reads.
+RESULTS = {"compare": "core", "analyze": "enclosures", "critical": "enclosures", "orbit": "tubes", "basins": "tubes"}
 
 
 def load(module: str, used: set[str]) -> ModuleType:

@@ -17,9 +17,9 @@ from ...errors import Undecided
 from ...models.names import unused_name
 from ...models.problem import Problem
 from ...models.symbols import cancelled
+from ...runtime.workers import Workers
 from ..algebra.factoring import ratio
 from ..derivation import Derivation
-from ..parallel import Workers
 from .ansatz import Ansatz, Search, Shape, TooLarge
 from .faces import interior
 from .frames import frames

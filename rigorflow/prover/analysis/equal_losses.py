@@ -17,11 +17,11 @@ from ...checker.enclosures.intervals import over
 from ...checker.enclosures.points import Located
 from ...errors import Undecided
 from ...models.factors import to_flint
+from ...runtime.workers import Workers
 from ..algebra.factoring import ratio
 from ..critical.numbers import midpoint
 from ..critical.points import PointProver, known
 from ..derivation import Derivation
-from ..parallel import Workers
 from .ansatz import products
 from .programs import seconds_left
 

@@ -13,7 +13,7 @@ from scipy.linalg import qr
 from ...checker.core.poly import Poly
 from ...errors import Undecided
 from ...models.linear import equations
-from ..parallel import Workers
+from ...runtime.workers import Workers
 from .programs import Block, Floats, Program, Solution, seconds_left
 
 LEAST_MARGIN = 2e-8

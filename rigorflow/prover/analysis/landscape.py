@@ -10,9 +10,9 @@ from ...checker.dynamics.sets import CriticalList, Level, Point, Regular
 from ...checker.enclosures.intervals import over
 from ...checker.enclosures.points import Enclosed, Located
 from ...errors import Undecided
+from ...runtime.workers import Workers
 from ..critical.points import known
 from ..derivation import Derivation
-from ..parallel import Workers
 from .equal_losses import EqualLosses
 
 

@@ -17,7 +17,7 @@ from scipy import sparse
 from ...checker.core.poly import Poly
 from ...errors import Undecided
 from ...models.linear import relations
-from ..parallel import Workers
+from ...runtime.workers import Workers
 
 Floats = NDArray[np.float64]
 TOLERANCE = 1e-10

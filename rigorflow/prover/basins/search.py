@@ -9,10 +9,10 @@ from ...checker.core.context import Box
 from ...checker.core.step import Fact
 from ...checker.dynamics.sets import Point
 from ...checker.tubes.cover import halves
+from ...runtime.workers import Workers
 from ..derivation import Derivation
 from ..ledger import written
 from ..orbits.proof import facts_about, facts_of, flow_of
-from ..parallel import Workers
 from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
 from .pilot import Forecast, Pilot

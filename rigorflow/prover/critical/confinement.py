@@ -8,7 +8,7 @@ from ...checker.core.poly import Monomial, Poly
 from ...checker.core.syntax import write_number, write_poly
 from ...checker.enclosures.equations import Equations, combination
 from ...checker.enclosures.lists import RECIPROCAL, critical_equations, far_faces, homogeneous
-from ..parallel import Workers
+from ...runtime.workers import Workers
 from .ideals import affordable_degrees, echelon
 from .subdivision import subdivide
 

@@ -8,9 +8,9 @@ from ...checker.dynamics.sets import CriticalList
 from ...checker.enclosures.equations import Equations
 from ...checker.enclosures.intervals import ZERO, apart, over, within
 from ...checker.enclosures.lists import Confined, PartialList, critical_equations
+from ...runtime.workers import Workers
 from ..derivation import Derivation
 from ..ledger import Entry
-from ..parallel import Workers
 from .confinement import confinement
 from .numbers import midpoint, written_box
 from .points import CertifiedPoint, PointProver, claim_point, fresh_labels

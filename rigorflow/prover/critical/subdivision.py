@@ -11,7 +11,7 @@ from ...checker.core import limits
 from ...checker.core.context import Box
 from ...checker.enclosures.equations import Cell, Equations, combination
 from ...checker.enclosures.intervals import as_integers, over_common_denominator, within
-from ..parallel import Workers
+from ...runtime.workers import Workers
 from .cells import Branch, Grower
 from .ideals import echelon
 from .numbers import Vector, written_integers

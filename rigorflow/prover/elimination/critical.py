@@ -18,13 +18,13 @@ from ...checker.enclosures.intervals import over
 from ...errors import Undecided
 from ...models.factors import from_flint, to_flint
 from ...models.problem import Problem
+from ...runtime.workers import Workers
 from ..critical.numbers import Vector, rounded, tenth_power, written_box, written_integers
 from ..critical.points import CertifiedPoint, PointProver, claim_point, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
 from ..critical.zeros import Solver, Zero
 from ..derivation import Derivation
 from ..ledger import Entry, written
-from ..parallel import Workers
 from .adjugate import adjugate
 from .continuum import describe_sphere, name_set, solved_equations
 from .reduced import Splitting, with_pivot

@@ -7,10 +7,10 @@ from rigorflow.checker.core.section import Derived, Section
 from rigorflow.checker.dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from rigorflow.checker.dynamics.stability import NormallyHyperbolic
 from rigorflow.checker.enclosures.continua import SpectralRange
-from rigorflow.checker.enclosures.critical_result import result
 from rigorflow.checker.enclosures.lists import PartialList
 from rigorflow.checker.enclosures.points import Enclosed, Located
 from rigorflow.checker.enclosures.spectra import Spectrum
+from rigorflow.checker.present.results.critical import result
 from tests.checker.support import Toy, atom, poly, refused
 
 UP, DOWN, ZERO, UNKNOWN = (1, 2), (-2, -1), (0, 0), (-1, 1)

@@ -11,7 +11,6 @@ from rigorflow.checker.dynamics.bounds import Converges
 from rigorflow.checker.dynamics.hessians import Eigenvalues, Tangent
 from rigorflow.checker.dynamics.sets import Critical, CriticalList, Level, Manifold, Point
 from rigorflow.checker.dynamics.stability import Attracts, NormallyHyperbolic
-from rigorflow.checker.enclosures import analyze_result, critical_result
 from rigorflow.checker.enclosures.continua import compression
 from rigorflow.checker.enclosures.equations import Cell
 from rigorflow.checker.enclosures.lists import fails_on_box
@@ -19,6 +18,8 @@ from rigorflow.checker.enclosures.matrices import eigenvalues
 from rigorflow.checker.enclosures.minima import NoSpuriousMinimum, SameLoss
 from rigorflow.checker.enclosures.points import Located, lies_in_leaf
 from rigorflow.checker.enclosures.spectra import Spectrum
+from rigorflow.checker.present.results import analyze as analyze_result
+from rigorflow.checker.present.results import critical as critical_result
 from tests.checker.support import Toy, poly, refused
 
 WORK = "past the limit on work"

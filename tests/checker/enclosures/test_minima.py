@@ -10,9 +10,9 @@ from rigorflow.checker.dynamics.hessians import Curvature
 from rigorflow.checker.dynamics.measure import AlmostAll
 from rigorflow.checker.dynamics.sets import Critical, CriticalList, Level, Point
 from rigorflow.checker.dynamics.stability import Attracts
-from rigorflow.checker.enclosures.analyze_result import result
 from rigorflow.checker.enclosures.minima import NoSpuriousMinimum, SameLoss, SpuriousMinimum
 from rigorflow.checker.enclosures.points import Located
+from rigorflow.checker.present.results.analyze import result
 from tests.checker.support import Toy, atom_list, poly, refused
 
 WELLS = "(x^2 - 1)^2 + y^2"

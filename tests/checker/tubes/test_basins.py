@@ -7,7 +7,7 @@ import pytest
 from rigorflow.checker.core.section import Derived, Section
 from rigorflow.checker.dynamics.sets import Point
 from rigorflow.checker.dynamics.walls import Ends
-from rigorflow.checker.tubes.basins_result import result
+from rigorflow.checker.present.results.basins import result
 from rigorflow.checker.tubes.rules import RULES
 from tests.checker.support import Toy, atom, checked, refused
 from tests.checker.tubes.support import box, coordinate, piece, tube

@@ -9,10 +9,10 @@ from rigorflow.checker.core.system import System, unit
 from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.checker.dynamics.sets import Level, Point
 from rigorflow.checker.dynamics.walls import Ends
+from rigorflow.checker.present.results.orbit import limit_name, shortfall
 from rigorflow.checker.tubes.cover import BATCH, MOST_CUTS, halves, read_cover
 from rigorflow.checker.tubes.field import Field, Functions, Survey
 from rigorflow.checker.tubes.goals import Goals, constants
-from rigorflow.checker.tubes.orbit_result import limit_name, shortfall
 from rigorflow.checker.tubes.orbits import MOST_PLACES, Limit, Orbit, Request, rounded
 from rigorflow.checker.tubes.program import Program
 from rigorflow.checker.tubes.series import Evaluation, shape_of

@@ -2,11 +2,11 @@
 
 import pytest
 
-from rigorflow.checker.core.results import about_system
 from rigorflow.checker.core.step import Step
 from rigorflow.checker.core.system import unit
 from rigorflow.checker.dynamics.hessians import Curvature
 from rigorflow.checker.dynamics.sets import Manifold, Point
+from rigorflow.checker.present.results.formulas import about_system
 from tests.checker.support import Toy, clause, poly, refused
 
 FALSE = "the premises do not show this"

@@ -1,0 +1,1 @@
+"""The command line and the JSON results. No rule imports them."""

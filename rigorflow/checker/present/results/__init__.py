@@ -1,0 +1,1 @@
+"""The result of each command, rebuilt from the checked facts."""

@@ -1,0 +1,47 @@
+"""What the results of commands share: formulas in + - * / ^ and the user's own symbols."""
+
+from ...core.context import Context
+from ...core.limits import demand, spend
+from ...core.poly import Poly
+from ...core.syntax import write_number, write_poly
+
+# A symbol that stands for a power of something else: that as text, and the power, 1 or -1.
+Spellings = dict[str, tuple[str, int]]
+
+
+def _spelled(poly: Poly, spellings: Spellings) -> str:
+    if spellings.keys().isdisjoint(poly.symbols()):
+        return write_poly(poly)
+    parts = []
+    for monomial, value in poly.ordered_terms():
+        above = [write_number(abs(value))] * (abs(value) != 1)
+        below: list[str] = []
+        for name, power in monomial:
+            text, side = spellings.get(name, (name, 1))
+            spend(1 + len(text) // 16)
+            (above if side > 0 else below).append(text if power == 1 else f"{text}^{power}")
+        parts += [" - " if value < 0 else " + ", "/".join(["*".join(above) or "1", *below])]
+    return "-" * (parts[0] == " - ") + "".join(parts[1:])
+
+
+def write_formula(poly: Poly, context: Context) -> str:
+    """The polynomial, with a division in place of each symbol that stands for one."""
+    model = context.system.model
+    spellings: Spellings = {"n": ("N", -1)} if model and "n" in model.reciprocal_counts else {}
+    for name in sorted(poly.symbols() & context.definitions.keys()):
+        definition = context.definitions[name]
+        simple = definition.numerator.number() == 1 and definition.denominator.symbols() <= {*context.parameters}
+        demand(simple and not definition.root, "a result may hold no defined symbol but a reciprocal")
+        text = _spelled(definition.denominator, spellings)
+        spellings[name] = ("N", 1) if text == "1/N" and model else (text if text.isidentifier() else f"({text})", -1)
+    return _spelled(poly, spellings)
+
+
+def write_domain(context: Context) -> list[str]:
+    """The conditions on the symbols, under which alone a result holds."""
+    return [f"{write_formula(atom.poly, context)} {atom.relation} 0" for atom in context.domain]
+
+
+def about_system(context: Context) -> dict[str, object]:
+    demand(context.system.in_coordinates, "the result of a command needs a system in coordinates")
+    return {"variables": list(context.system.variables), "loss": write_formula(context.system.loss, context)}

@@ -1,0 +1,96 @@
+"""Names, polynomials, atoms and comments as Coq text."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..checker.core.atoms import Atom
+from ..checker.core.poly import Poly
+from ..checker.core.syntax import write_number
+
+WIDTH = 116
+RELATIONS = {"=": "=", "!=": "<>", ">=": ">=", ">": ">"}
+
+
+def name(symbol: str) -> str:
+    """No keyword, and no name that the file defines or takes from a library, ends in an underscore."""
+    return f"{symbol}_"
+
+
+def names(symbols: Iterable[str]) -> str:
+    return " ".join(map(name, symbols))
+
+
+def polynomial(poly: Poly, meanings: Mapping[str, str] | None = None) -> str:
+    """The expanded sum. `meanings` gives the text of those symbols that do not stand for themselves."""
+    parts: list[str] = []
+    for monomial, value in poly.ordered_terms():
+        factors = [(meanings or {}).get(symbol, name(symbol)) + f"^{power}" * (power > 1) for symbol, power in monomial]
+        if abs(value) != 1 or not factors:
+            factors.insert(0, write_number(abs(value)))
+        parts += (" - " if value < 0 else " + ") if parts else "- " * (value < 0), "*".join(factors)
+    return "".join(parts) or "0"
+
+
+def factor(poly: Poly, meanings: Mapping[str, str] | None = None) -> str:
+    """The polynomial, in brackets unless it is one name or one natural number."""
+    text = polynomial(poly, meanings)
+    return text if text.replace("_", "x").isalnum() else f"({text})"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`left relation right` in Coq's words. `difference` is left − right, once the functions in them are unfolded."""
+
+    left: str
+    relation: str
+    right: str
+    difference: Poly
+
+    @staticmethod
+    def of(atom: Atom) -> "Comparison":
+        """Each term stands where its sign is +, so that an atom and its negation have the same two sides."""
+        positive = Poly({monomial: value for monomial, value in atom.poly.terms.items() if value > 0})
+        return Comparison(polynomial(positive), atom.relation, polynomial(positive - atom.poly), atom.poly)
+
+    def __str__(self) -> str:
+        return f"{self.left} {RELATIONS[self.relation]} {self.right}"
+
+
+def proposition(atom: Atom) -> str:
+    return str(Comparison.of(atom))
+
+
+def wrapped(text: str, first: str = "", later: str = "    ") -> str:
+    """Each line of the text, broken at spaces. `first` indents the first line, and `later` all others."""
+    indents = (first, *[later] * text.count("\n"))
+    return "\n".join(
+        textwrap.fill(
+            line, WIDTH, initial_indent=indent, subsequent_indent=later, break_long_words=False, break_on_hyphens=False
+        )
+        for line, indent in zip(text.split("\n"), indents, strict=True)
+    )
+
+
+def comment(*lines: str) -> str:
+    """Coq reads nested comments and strings inside a comment, so the text may open or close neither."""
+    safe = (line.replace('"', "'").replace("*", "·") for line in lines)
+    filled = (wrapped(line, "   ", "     " if line.startswith("- ") else "   ") for line in safe)
+    return "(* " + "\n".join(filled).lstrip() + " *)"
+
+
+def statement(kind: str, title: str, binders: str, premises: Iterable[str], conclusion: str) -> str:
+    quantifier = [f"forall {binders},"] if binders else []
+    parts = [*quantifier, *(f"{premise} ->" for premise in premises), f"{conclusion}."]
+    line = f"{kind} {title} : {' '.join(parts)}"
+    short = len(line) <= WIDTH and "\n" not in line
+    return line if short else "\n".join([f"{kind} {title} :", *(wrapped(part, "  ") for part in parts)])
+
+
+def proof(tactics: Iterable[str]) -> str:
+    return "\n".join(["Proof.", *(wrapped(f"{tactic}.", "  ") for tactic in tactics), "Qed."])
+
+
+def reals(symbols: Sequence[str]) -> str:
+    """Binders for the symbols, or nothing if there is none."""
+    return f"{names(symbols)} : R" if symbols else ""

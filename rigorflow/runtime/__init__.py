@@ -1,0 +1,1 @@
+"""The deadline, progress, and the pool of workers."""
