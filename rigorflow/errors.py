@@ -1,9 +1,15 @@
 """The two ways in which work stops early."""
 
-from .checker.present.terminal import InputError
+from .checker.present.terminal import InputError, printable
 
-__all__ = ["InputError", "Undecided"]
+__all__ = ["InputError", "Undecided", "shown"]
 
 
 class Undecided(Exception):
     """The prover found no proof. That says nothing about whether the statement is true."""
+
+
+def shown(value: object) -> str:
+    """A user's value, fit to be quoted in a message."""
+    text = printable(str(value))
+    return f"'{text if len(text) <= 60 else text[:57] + '...'}'"

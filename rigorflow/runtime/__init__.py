@@ -1,1 +1,1 @@
-"""The deadline, progress, and the pool of workers."""
+"""How a command runs: its deadline, signals, progress, workers and Arb's precision."""

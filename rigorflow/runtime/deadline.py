@@ -1,10 +1,11 @@
 """When a search must stop. The deadline belongs to the running command, so no search needs it as an argument."""
 
-import time
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from time import monotonic
 
 TIME_LIMIT = "the time limit was reached"
 INTERRUPTED = "the work was interrupted"
@@ -16,8 +17,12 @@ class Stopped(BaseException):
 
 @dataclass
 class Deadline:
-    at: float | None = None  # on the clock of `time.monotonic`
+    at: float = math.inf  # on the clock of `time.monotonic`
     reason: str | None = None
+
+    @classmethod
+    def after(cls, seconds: float) -> "Deadline":
+        return cls(monotonic() + seconds)
 
 
 _current: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
@@ -32,12 +37,23 @@ def within(deadline: Deadline) -> Iterator[None]:
         _current.reset(token)
 
 
+def unstoppable() -> AbstractContextManager[None]:
+    """For the short work that turns what a stopped search has found into claims."""
+    return within(Deadline())
+
+
+def stop(reason: str) -> None:
+    """Bring the deadline forward to now."""
+    if deadline := _current.get():
+        deadline.reason = deadline.reason or reason
+
+
 def stopped() -> str | None:
     """Why the search must stop, if it must. For a loop that keeps what it has done."""
     deadline = _current.get()
     if deadline is None:
         return None
-    if deadline.reason is None and deadline.at is not None and time.monotonic() >= deadline.at:
+    if deadline.reason is None and monotonic() >= deadline.at:
         deadline.reason = TIME_LIMIT
     return deadline.reason
 
@@ -46,3 +62,11 @@ def checkpoint() -> None:
     """Raise `Stopped` if the search must stop. For a loop that has nothing to keep."""
     if reason := stopped():
         raise Stopped(reason)
+
+
+def seconds_left() -> float:
+    """Infinite without a time limit, and 0 once the search must stop."""
+    deadline = _current.get()
+    if deadline is None:
+        return math.inf
+    return 0.0 if deadline.reason else max(0.0, deadline.at - monotonic())

@@ -1,0 +1,74 @@
+"""Worker processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from multiprocessing.connection import Connection
+from typing import Any
+
+MOST_DEFAULT_JOBS = 8
+
+
+def _can_fork() -> bool:
+    """A fork starts at once, but is safe only on Linux and without threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def default_jobs() -> int:
+    """One for each core, where workers cost nothing to start."""
+    if not _can_fork() or multiprocessing.current_process().daemon:
+        return 1
+    from loky import cpu_count
+
+    return min(int(cpu_count()), MOST_DEFAULT_JOBS)
+
+
+def _start_worker(lifeline: Connection, parents_end: Connection) -> None:
+    """Leave signals to the parent, and end when it closes the lifeline or dies."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    parents_end.close()
+
+    def follow_parent() -> None:
+        multiprocessing.connection.wait([lifeline])
+        os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+class LocalPool:
+    """Its processes start with the first task. Those of loky do not run the caller's script again."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._executor: Any = None
+
+    def size(self) -> int:
+        return self._jobs
+
+    def submit(self, function: Callable[[bytes], bytes], parcel: bytes) -> Future[bytes]:
+        if self._executor is None:
+            from loky import ProcessPoolExecutor
+
+            self._lifeline = multiprocessing.Pipe(duplex=False)
+            context = multiprocessing.get_context("fork") if _can_fork() else None
+            self._executor = ProcessPoolExecutor(
+                self._jobs, context=context, initializer=_start_worker, initargs=self._lifeline
+            )
+        future: Future[bytes] = self._executor.submit(function, parcel)
+        return future
+
+    def abandon(self, futures: Iterable[Future[bytes]]) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the processes, whatever they are doing."""
+        executor, self._executor = self._executor, None
+        if executor is not None:
+            executor.shutdown(kill_workers=True)
+            for end in self._lifeline:
+                end.close()
