@@ -5,14 +5,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..checker.core import limits
+from ..checker.core.allowance import earned_work
 from ..checker.core.certificate import FORMAT, VERSION, Verdict, check
 from ..checker.core.limits import Refusal
 from ..checker.core.step import Mapper
 from ..errors import Undecided
 from ..files import PathLike, write_whole
 
-GROWTH = 8
+UNLIMITED_WORK = 10**15
+SIZE_MARGIN = 2  # a file leans on its size alone only if that earns this many times its work
+EXACT_DIGITS = 15
+ORDERED_OBJECTS = ("invariants", "leaf", "replace")
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,51 @@ def _section_text(section: Mapping[str, object]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}"
 
 
-def encode(sections: Iterable[Mapping[str, object]], name: str | None = None, result: str | None = None) -> bytes:
-    head = {"format": FORMAT, "version": VERSION, "name": name, "result": result}
+def _portable_integer(text: str) -> int | str:
+    """Tools that read JSON numbers as floats, as jq does, round a long integer. The format takes it as a string."""
+    return int(text) if len(text) <= EXACT_DIGITS else text
+
+
+def _with_key_orders(members: dict[str, object]) -> dict[str, object]:
+    """The object, with the order of each member that would mean something else if its keys were sorted."""
+    for key in ORDERED_OBJECTS:
+        value = members.get(key)
+        if isinstance(value, dict) and list(value) != sorted(value):
+            members[f"{key}_order"] = list(value)
+    return members
+
+
+def _sections_text(sections: Iterable[Mapping[str, object]]) -> str:
+    portable = json.loads(json.dumps(list(sections)), parse_int=_portable_integer, object_hook=_with_key_orders)
+    return ",".join(map(_section_text, portable))
+
+
+def _file(sections_text: str, name: str | None, result: str | None, work: int | None = None) -> bytes:
+    head = {"format": FORMAT, "version": VERSION, "name": name, "result": result, "work": work}
     opening = _compact({key: value for key, value in head.items() if value is not None})[:-1]
-    return (opening + ',"sections":[' + ",".join(map(_section_text, sections)) + "]}\n").encode()
+    return (opening + ',"sections":[' + sections_text + "]}\n").encode()
+
+
+def encode(sections: Iterable[Mapping[str, object]], name: str | None = None, result: str | None = None) -> bytes:
+    return _file(_sections_text(sections), name, result)
+
+
+def _round_figure(work: int) -> int:
+    """The next of 1, 2, 5, 10, 20, …, so that a file seldom changes with the checker's prices or the number of jobs."""
+    power: int = 10 ** (len(str(work)) - 1)
+    return next(figure * power for figure in (1, 2, 5, 10) if figure * power >= work)
 
 
 def certify_sections(
     sections: Iterable[Mapping[str, object]], name: str | None = None, result: str | None = None, mapper: Mapper = map
 ) -> Certificate:
-    """A file earns the checker's work by its size. If a short proof is costly, blank lines are added until it fits."""
-    data = encode(sections, name, result)
-    while True:
-        try:
-            return Certificate(data, check(data, mapper))
-        except Refusal as refusal:
-            if limits.OUT_OF_WORK not in str(refusal) or len(data) >= limits.FILE_BYTES:
-                raise Undecided(f"the checker refused the prover's certificate: {refusal}") from None
-        earned = len(data) + limits.BASE_WORK // limits.WORK_PER_BYTE
-        data = data.ljust(min(GROWTH * earned, limits.FILE_BYTES), b"\n")
+    """Check the sections, once. If their size may not earn the work that this took, the certificate states it."""
+    text = _sections_text(sections)
+    data = _file(text, name, result)
+    try:
+        verdict = check(data, mapper, UNLIMITED_WORK)
+    except Refusal as refusal:
+        raise Undecided(f"the checker refused the prover's certificate: {refusal}") from None
+    if SIZE_MARGIN * verdict.work > earned_work(len(data) - data.count(b"\n")):
+        data = _file(text, name, result, _round_figure(verdict.work))
+    return Certificate(data, verdict)

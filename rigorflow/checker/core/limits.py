@@ -1,8 +1,13 @@
-"""Refusal, and the limits that keep a small file from asking for a large computation."""
+"""Refusal, and the limits that keep a file from asking for more time or memory than the referee allows."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
+from typing import TypeVar
+
+C = TypeVar("C", bound=Collection[object])
 
 FILE_BYTES = 64_000_000
 VALUES = 4_000_000
@@ -13,16 +18,28 @@ VARIABLES = 512
 SYMBOLS = 2048
 DEGREE = 256
 TERMS = 200_000
-# A unit of work is about a microsecond. A file earns work by its size, so a short one ends soon.
+
+# A unit of work is about a microsecond.
+MAX_WORK = 2_000_000_000  # the most that a file may state, unless the referee sets another limit
+STATED_MARGIN = 16  # prices may change, so a file may take this many times the work that it states
 BASE_WORK = 1_000_000
-WORK_PER_BYTE = 200
+WORK_PER_BYTE = 250
 OUT_OF_WORK = "past the limit on work for an input of this size"
 
-_work_left: ContextVar[list[int] | None] = ContextVar("work_left", default=None)
+MEMORY = 300_000_000  # bytes, beyond those of the parsed file
+MEMORY_PER_BYTE = 40  # for each byte that is not blank, where that is more
+LARGE_TABLE = 10_000_000  # bytes
+WORK_BETWEEN_READINGS = 10_000
+OUT_OF_MEMORY = "past the limit on memory"
+PROCESS_STATUS = Path("/proc/self/status")
 
 
 class Refusal(Exception):
     """The input is wrong, malformed or past a limit."""
+
+
+class Unfinished(Refusal):
+    """The check ran out of work or memory. The proof was not shown wrong."""
 
 
 def demand(condition: bool, reason: str) -> None:
@@ -30,26 +47,64 @@ def demand(condition: bool, reason: str) -> None:
         raise Refusal(reason)
 
 
-@contextmanager
-def metered(allowance: int) -> Iterator[None]:
-    """Refuse, inside the block, whatever spends more than the allowance."""
-    token = _work_left.set([allowance])
+def memory_in_use() -> int:
+    """The bytes that this process holds, as Linux reports them. On other systems, 0."""
     try:
-        yield
+        return 1024 * sum(map(int, re.findall(rb"Vm(?:RSS|Swap):\s*([0-9]+)", PROCESS_STATUS.read_bytes())))
+    except OSError:
+        return 0
+
+
+class Meter:
+    """The work that is left, and the size to which the process may grow."""
+
+    def __init__(self, work: int, memory: int | None) -> None:
+        self.work = self.left = work
+        self.ceiling = None if memory is None else memory_in_use() + memory
+        self.next_reading = max(0, work - WORK_BETWEEN_READINGS)
+
+    def read(self, planned_bytes: int = 0) -> None:
+        demand(self.left >= 0, OUT_OF_WORK)
+        demand(self.ceiling is None or memory_in_use() + planned_bytes <= self.ceiling, OUT_OF_MEMORY)
+        self.next_reading = max(0, self.left - WORK_BETWEEN_READINGS)
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def metered(work: int, memory: int | None = None) -> Iterator[Meter]:
+    """Refuse, inside the block, whatever spends more work, or takes more bytes of memory, than this."""
+    meter = Meter(work, memory)
+    token = _meter.set(meter)
+    try:
+        yield meter
     finally:
-        _work_left.reset(token)
+        _meter.reset(token)
 
 
 def spend(work: int) -> None:
-    """Pay for work before doing it."""
-    left = _work_left.get()
-    if left is not None:
-        left[0] -= work
-        if left[0] < 0:
-            raise Refusal(OUT_OF_WORK)
+    """Pay for work before doing it. Only primitives call this: a rule names no price."""
+    meter = _meter.get()
+    if meter is not None:
+        meter.left -= work
+        if meter.left < meter.next_reading:
+            meter.read()
+
+
+def make_room(size: int) -> None:
+    """Refuse a table of so many bytes if it would not fit. A primitive that builds one at a stroke asks first."""
+    if size >= LARGE_TABLE and (meter := _meter.get()) is not None:
+        meter.read(size)
+
+
+def counted(items: C) -> C:
+    """The same items, paid for: for a loop that does no arithmetic, and so would cost nothing."""
+    spend(len(items))
+    return items
 
 
 def work_left() -> int | None:
     """What may still be spent, or None outside `metered`. Another process needs it to go on counting."""
-    left = _work_left.get()
-    return None if left is None else left[0]
+    meter = _meter.get()
+    return None if meter is None else meter.left

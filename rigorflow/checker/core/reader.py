@@ -145,8 +145,14 @@ class Fields:
         return self.optional(key, lambda value: tuple(map(read, as_list(value)))) or ()
 
     def named(self, key: str, read: Callable[[object], T]) -> dict[str, T]:
-        """The members of an object whose keys are identifiers. A missing object is empty."""
-        return self.optional(key, lambda v: {as_identifier(k): read(m) for k, m in as_object(v).items()}) or {}
+        """The members of an object whose keys are identifiers. A missing object is empty.
+
+        A tool may sort the keys of an object, so a list beside it may give their order.
+        """
+        members = self.optional(key, lambda v: {as_identifier(k): read(m) for k, m in as_object(v).items()}) or {}
+        order = self.each(f"{key}_order", as_text) or tuple(members)
+        demand(sorted(order) == sorted(members), f"'{key}_order' must list each key of '{key}' once")
+        return {name: members[name] for name in order}
 
     def finish(self) -> None:
         for key in self._unread:
