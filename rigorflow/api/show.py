@@ -54,9 +54,9 @@ def _steps(number: int, section: Section) -> list[ShownStep]:
         found = identity_of(step, section.context)
         statement = plain(step.fact.words(say) if isinstance(step.fact, Notation) else step.words(say))
         identity = plain(found.words(say)) if found else None
-        rule = step.rule
+        rule, theorems = step.rule, tuple(map(str, step.rule.theorems))
         shown.append(
-            ShownStep(number, index, rule.name, step.premises, statement, identity, rule.theorems, id(step) in claims)
+            ShownStep(number, index, rule.name, step.premises, statement, identity, theorems, id(step) in claims)
         )
     return shown
 

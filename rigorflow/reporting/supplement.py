@@ -58,6 +58,8 @@ LEMMAS = {
     tubes.TRAP: "trap",
     ELIMINATION: "elimination",
 }
+CITATIONS = {str(k): v for k, v in CITATIONS.items()}
+LEMMAS = {str(k): v for k, v in LEMMAS.items()}
 OWN_LEMMA = "(proved in the rigorflow docs)"
 FURTHER = (
     "The theorems of this section are in the checker's own words, and the certificates are their proofs. "

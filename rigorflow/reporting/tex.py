@@ -10,7 +10,7 @@ from .formulas import GREEK, latex_symbol
 BREAK = r"\rfbreak "  # defined in results.tex
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", "0123456789-T")
 POWER = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ]+"
-SIGNS = r"(?<=[A-Za-zκ0-9])\((?!0\))[+0-]+\)"  # as in the label A(+00+)
+SIGNS = r"(?<=[A-Za-zκ0-9′])\((?!0\))[+0-]+\)"  # as in the label A(+00+)
 SYMBOLS = {
     "−": "-",
     "·": r"\cdot",
@@ -33,6 +33,8 @@ SYMBOLS = {
     "ℝ": r"\mathbb{R}",
     "𝐱": r"\mathbf{x}",
     "…": r"\dots",
+    "′": r"{}^{\prime}{}",
+    "₀": "{}_{0}",
 } | GREEK
 LETTERS = {"Ł": r"{\L}", "ł": r"{\l}", "Ø": r"{\O}", "ø": r"{\o}", "ß": r"{\ss}"}
 LETTERS |= {"–": r"{\textendash}", "“": r"{\textquotedblleft}", "”": r"{\textquotedblright}"}

@@ -33,7 +33,7 @@ class Verdict:
 def _theorems(sections: list[Section]) -> tuple[str, ...]:
     names = {name for section in sections for step in section.steps for name in step.rule.theorems}
     models = [section.context.system.model for section in sections]
-    return tuple(sorted(names.union(*(model.theorems for model in models if model))))
+    return tuple(sorted(map(str, names.union(*(model.theorems for model in models if model)))))
 
 
 def _verdict(fields: Fields, mapper: Mapper) -> Verdict:

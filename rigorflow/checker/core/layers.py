@@ -5,7 +5,7 @@ from types import ModuleType
 
 from .limits import Refusal
 from .reader import quoted
-from .step import Rule
+from .step import Fact, Rule
 
 # Each layer, with all those that it imports.
 LAYERS = {
@@ -32,10 +32,10 @@ def load(module: str, used: set[str]) -> ModuleType:
         raise Refusal(f"this copy of the checker lacks the layer '{layer}'") from None
 
 
-def find_rule(name: str, used: set[str]) -> Rule:
+def find_rule(name: str, used: set[str]) -> Rule[Fact]:
     layer, _, short_name = name.partition(".")
     if layer in LAYERS and layer != "icl":
-        rules: tuple[Rule, ...] = load(f"{layer}.rules", used).RULES
+        rules: tuple[Rule[Fact], ...] = load(f"{layer}.rules", used).RULES
         for rule in rules:
             if rule.name == short_name:
                 return rule

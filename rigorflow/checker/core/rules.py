@@ -10,7 +10,7 @@ from .limits import demand
 from .poly import Poly
 from .reader import Fields, as_flag, as_identifier, as_index, as_number, as_text
 from .step import Clause, Fact, Step, rule
-from .wording import LOSS, STATE, Wording
+from .wording import STATE, Wording
 
 LABEL = re.compile(r"[A-Z][A-Za-zκ]?[0-9]{0,4}(\([+0-]{1,32}\))?")
 
@@ -32,7 +32,7 @@ class LossForm(Fact):
     constant: Poly
 
     def words(self, say: Wording) -> str:
-        multiple = say.poly(Poly.symbol(LOSS) * self.factor + self.constant)
+        multiple = say.poly(Poly.symbol(say.loss) * self.factor + self.constant)
         return f"For all ${STATE}$: ${multiple} = {say.poly(self.form)}$."
 
 

@@ -23,7 +23,7 @@ class Derived:
 
     fact: Fact
     case: tuple[Atom, ...]
-    rule: Rule
+    rule: Rule[Fact]
     premises: tuple[int, ...]
     witness: dict[str, object]
 
@@ -47,7 +47,7 @@ class Section:
         return [*say.setting(), *(claim.words(say) for claim in self.claims)]
 
 
-def run_rule(rule: Rule, step: Step) -> Fact:
+def run_rule(rule: Rule[F], step: Step) -> F:
     spend(20)
     fact = rule.check(step)
     step.witness.finish()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from .atoms import Atom
 from .context import Box, Context, Region
@@ -13,6 +13,7 @@ from .poly import Poly
 from .reader import Fields, as_flag, as_list, as_number, as_object, as_text, quoted
 from .syntax import read_atom, read_poly
 from .system import unit
+from .theorem import Theorem
 from .wording import STATE, Wording, listed, plain
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -27,6 +28,7 @@ class Fact:
 
 
 F = TypeVar("F", bound=Fact)
+Granted = TypeVar("Granted", bound=Fact, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,9 @@ class Clause(Fact):
     def words(self, say: Wording) -> str:
         names = {name for atom in (*self.given, *self.then) for name in atom.poly.symbols()}
         system = say.context.system
-        bound = [STATE] * bool(names & {*system.variables, *system.unknowns})
+        bound = [STATE] if names & {*system.variables, *system.unknowns} else []
         bound += system.unknown_vectors if names & {*system.unknowns} else ()
-        bound += [name for name in say.context.unknowns if name in names]
+        bound += [say.symbol(name) for name in say.context.unknowns if name in names]
         opening = f"For all {listed(f'${name}$' for name in bound)}: " if bound else "It holds that "
         if not self.given and not self.then:
             return "No point meets the hypotheses."
@@ -175,12 +177,13 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Generic[Granted]):
     name: str
-    check: Callable[[Step], Fact]
-    theorems: tuple[str, ...]
+    check: Callable[[Step], Granted]
+    theorems: tuple[Theorem, ...]
 
 
-def rule(name: str, *theorems: str) -> Callable[[Callable[[Step], Fact]], Rule]:
+def rule(name: str, *theorems: Theorem | str) -> Callable[[Callable[[Step], F]], Rule[F]]:
     """Make a function a rule that rests on these theorems."""
-    return lambda check: Rule(name, check, theorems)
+    typed = tuple(Theorem(each, each) if isinstance(each, str) else each for each in theorems)
+    return lambda check: Rule(name, check, typed)

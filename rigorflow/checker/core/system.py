@@ -11,6 +11,7 @@ from functools import cached_property
 from .atoms import Atom, eq
 from .limits import spend
 from .poly import Monomial, Poly
+from .theorem import Theorem
 
 ARROW = "→"
 
@@ -40,7 +41,7 @@ class Model:
     counts: tuple[str, ...] = ()  # parameters that are positive integers
     reciprocal_counts: tuple[str, ...] = ()  # parameters that are 1 over a positive integer
     display: Mapping[str, str] = field(default_factory=dict)
-    theorems: tuple[str, ...] = ()
+    theorems: tuple[Theorem, ...] = ()
     reserved: tuple[str, ...] = ()  # letters to which the title gives a meaning
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import count
 
 from .atoms import Atom
 from .context import Box, Context, Definition, Region
+from .letters import Letters
 from .limits import spend
 from .poly import Poly, size_in_bits
+from .reader import IDENTIFIER
 from .syntax import write_number, write_poly
 
 STATE = "𝐱"
@@ -39,7 +40,8 @@ def decimal(value: Fraction, places: int, upward: bool) -> str:
     whole: int = -(-scaled.numerator // scaled.denominator) if upward else scaled.numerator // scaled.denominator
     digits = str(Decimal(abs(whole))).rjust(places + 1, "0")
     point = len(digits) - places
-    return "-" * (whole < 0) + f"{digits[:point]}.{digits[point:]}".rstrip("0").rstrip(".")
+    sign = "-" if whole < 0 else ""
+    return sign + f"{digits[:point]}.{digits[point:]}".rstrip("0").rstrip(".")
 
 
 def exact(value: Fraction) -> str:
@@ -58,12 +60,26 @@ class Wording:
     def __init__(self, context: Context) -> None:
         self.context = context
         self._display = context.system.model.display if context.system.model else {}
-        # Time is t, unless a symbol that a statement about time may hold already has that name.
-        taken = {*context.function_symbols, *context.system.invariants}
-        self.time = next(name for name in (f"t{number or ''}" for number in count()) if name not in taken)
+        self._letters = Letters(context)
+        self._chosen: dict[tuple[str, ...], str] = {}
+        self.time = self.letter("t")
+        self.loss_letter = self.letter("L", "F", "J")
+        self.loss = self.loss_at(STATE)
+
+    def letter(self, *wishes: str) -> str:
+        """A letter for the checker's own use, which names nothing else on the page. Equal wishes get the same one."""
+        if wishes not in self._chosen:
+            self._chosen[wishes] = self._letters.free(*wishes)
+        return self._chosen[wishes]
+
+    def loss_at(self, point: str) -> str:
+        return f"{self.loss_letter}({point})"
 
     def symbol(self, name: str) -> str:
-        return self._display.get(name, name)
+        return self._display.get(name) or self._letters.symbol(name)
+
+    def label(self, region: Region) -> str:
+        return f"${self._letters.label(region.label)}$"
 
     def poly(self, poly: Poly) -> str:
         shown = Poly({tuple(sorted((self.symbol(s), k) for s, k in m)): v for m, v in poly.terms.items()})
@@ -78,8 +94,8 @@ class Wording:
     def atom(self, atom: Atom) -> str:
         """An atom with the loss or the variables on the left, and the constants on the right."""
         poly = self._with_loss_named(atom.poly)
-        moving = {LOSS, *self.context.system.variables, *self.context.system.unknowns, *self.context.unknowns}
-        moving = {LOSS} if LOSS in poly.symbols() else moving & poly.symbols() or poly.symbols()
+        moving = {*self.context.system.variables, *self.context.system.unknowns, *self.context.unknowns}
+        moving = {self.loss} if self.loss in poly.symbols() else moving & poly.symbols() or poly.symbols()
         left = Poly({m: value for m, value in poly.terms.items() if any(name in moving for name, _ in m)})
         right, relation = left - poly, RELATIONS[atom.relation]
         if left and all(value < 0 for value in left.terms.values()):
@@ -100,7 +116,7 @@ class Wording:
         monomial, value = loss.ordered_terms()[0]
         multiple = poly.terms.get(monomial, 0) / value
         rest = poly - loss * multiple
-        return rest + Poly.symbol(LOSS) * multiple if len(rest.terms) + 1 < len(poly.terms) else poly
+        return rest + Poly.symbol(self.loss) * multiple if len(rest.terms) + 1 < len(poly.terms) else poly
 
     def atoms(self, atoms: Iterable[Atom], conjunction: str = "and") -> str:
         return listed(map(self.atom, atoms), conjunction)
@@ -109,31 +125,35 @@ class Wording:
         return "the leaf" if on_leaf else "the whole space"
 
     def sets(self, regions: Sequence[Region], conjunction: str = "and") -> str:
-        return listed((f"${region.label}$" for region in regions), conjunction)
+        return listed(map(self.label, regions), conjunction)
 
     def definition(self, definition: Definition) -> str:
         value = self.poly(definition.numerator)
         if definition.denominator.number() != 1:
             value = f"{self.factor(definition.numerator)}/{self.factor(definition.denominator)}"
-        return f"Let ${definition.symbol} = {f'√({value})' if definition.root else value}$."
+        return f"Let ${self.symbol(definition.symbol)} = {f'√({value})' if definition.root else value}$."
 
     def region(self, region: Region) -> str:
         text = "critical points" if region.critical else "points"
         text += " of the leaf" if region.on_leaf else ""
         text += f" in {box_words(region.box)}" if region.box is not None else ""
         text += f" with {self.atoms(region.conditions)}" if region.conditions else ""
-        return f"Let ${region.label}$ be the set of {text}."
+        return f"Let {self.label(region)} be the set of {text}."
+
+    def _respelled(self, title: str) -> str:
+        return re.sub(IDENTIFIER, lambda name: self._letters.symbol(name[0]), title)
 
     def setting(self) -> list[str]:
         """The sentences that the statements of the section rest on, with every quantifier."""
         context, system = self.context, self.context.system
-        lines = [f"The system is {system.model.title}."] if system.model else []
+        lines = [f"The system is {self._respelled(system.model.title)}."] if system.model else []
         if system.in_coordinates:
-            lines.append(f"The state is ${STATE} = ({', '.join(system.variables)})$.")
+            lines.append(f"The state is ${STATE} = ({', '.join(map(self.symbol, system.variables))})$.")
+        flow = f"Orbits solve $d{STATE}/d{self.time} = −∇{self.loss}$"
         # A model's title already says what its loss is.
         if system.model is None or len(system.loss.terms) <= 20:
-            lines.append(f"The loss is ${LOSS} = {self.poly(system.loss)}$.")
-        lines.append(f"Orbits solve $d{STATE}/d{self.time} = −∇{LOSS}$, and the Hessian is $+∂²L$.")
+            lines.append(f"The loss is ${self.loss} = {self.poly(system.loss)}$.")
+        lines.append(f"{flow}, and the Hessian is $+∂²{self.loss_letter}$.")
         if context.parameters:
             names = listed(f"${self.symbol(name)}$" for name in context.parameters)
             domain = f" with {self.atoms(context.domain)}" if context.domain else ""

@@ -11,7 +11,7 @@ from ..core.syntax import read_poly
 from ..core.wording import STATE, Wording, listed, superscript
 from . import theorems
 
-START_LOSS = f"L({STATE}(0))"
+START = f"{STATE}(0)"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Flow(Fact):
     velocity: Poly
 
     def words(self, say: Wording) -> str:
-        return f"Along every orbit, the derivative of ${self.variable}$ is ${say.poly(self.velocity)}$."
+        return f"Along every orbit, the derivative of ${say.symbol(self.variable)}$ is ${say.poly(self.velocity)}$."
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Bounded(Fact):
     slope: Poly
 
     def words(self, say: Wording) -> str:
-        bound = say.poly(self.offset + self.slope * Poly.symbol(START_LOSS))
+        bound = say.poly(self.offset + self.slope * Poly.symbol(say.loss_at(START)))
         invariants = say.context.system.invariants
         values = [f"${say.symbol(s)} = {say.poly(invariants[s])}$" for s in invariants if s in self.offset.symbols()]
         where = f", where {listed(values)} at the start" if values else ""
@@ -62,8 +62,8 @@ class Rate(Fact):
     speed: Poly
 
     def words(self, say: Wording) -> str:
-        start = "" if self.ceiling is None else f" with ${START_LOSS} ≤ {say.poly(self.ceiling)}$"
-        now, before = (say.poly(Poly.symbol(loss) - self.floor) for loss in (f"L({STATE}({say.time}))", START_LOSS))
+        start = "" if self.ceiling is None else f" with ${say.loss_at(START)} ≤ {say.poly(self.ceiling)}$"
+        now, before = (say.poly(Poly.symbol(say.loss_at(x)) - self.floor) for x in (f"{STATE}({say.time})", START))
         return (
             f"Every orbit in {say.space(self.on_leaf)}{start} obeys "
             f"${now} ≤ ({before})·exp(−{say.factor(self.speed)}·{say.time})$ for all ${say.time} ≥ 0$."

@@ -9,7 +9,7 @@ from ..core.poly import Poly
 from ..core.reader import Fields, as_list, as_number
 from ..core.step import Fact, Step, rule
 from ..core.system import unit
-from ..core.wording import LOSS, Wording
+from ..core.wording import Wording
 from . import theorems
 from .bounds import Converges
 from .matrices import gram_determinant
@@ -27,8 +27,8 @@ class Crossing(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"Exactly two orbits leave each point of ${self.region.label}$. "
-            f"Both have ${LOSS} < {say.poly(self.level)}$; "
+            f"Exactly two orbits leave each point of {say.label(self.region)}. "
+            f"Both have ${say.loss} < {say.poly(self.level)}$; "
             f"one has {say.atom(gt(self.function))} and the other {say.atom(lt(self.function))}."
         )
 
@@ -42,10 +42,10 @@ class Joins(Fact):
     ends: tuple[Region, ...]
 
     def words(self, say: Wording) -> str:
-        first, second = (end.label for end in self.ends)
+        first, second = map(say.label, self.ends)
         return (
-            f"Exactly two orbits leave each point of ${self.region.label}$: "
-            f"one converges to a point of ${first}$, the other to a point of ${second}$."
+            f"Exactly two orbits leave each point of {say.label(self.region)}: "
+            f"one converges to a point of {first}, the other to a point of {second}."
         )
 
 
@@ -57,7 +57,7 @@ class Separates(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"The stable set of ${self.region.label}$ parts the basins of {say.sets(self.ends)} in "
+            f"The stable set of {say.label(self.region)} parts the basins of {say.sets(self.ends)} in "
             f"{say.space(self.on_leaf)}: each of its points is in the boundary of both, and has a neighbourhood "
             f"that it and they cover."
         )
@@ -71,7 +71,7 @@ class Connects(Fact):
     targets: tuple[Region, ...]
 
     def words(self, say: Wording) -> str:
-        return f"An orbit runs from ${self.source.label}$ to {say.sets(self.targets, 'or')}."
+        return f"An orbit runs from {say.label(self.source)} to {say.sets(self.targets, 'or')}."
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class NoOrbit(Fact):
     target: Region
 
     def words(self, say: Wording) -> str:
-        return f"No orbit, other than a constant one, runs from ${self.source.label}$ to ${self.target.label}$."
+        return f"No orbit, other than a constant one, runs from {say.label(self.source)} to {say.label(self.target)}."
 
 
 def _two_ends(step: Step) -> tuple[Region, ...]:

@@ -26,7 +26,7 @@ class Curvature(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"At each point of ${self.region.label}$, the Hessian has at least ${say.poly(self.positive)}$ positive "
+            f"At each point of {say.label(self.region)}, the Hessian has at least ${say.poly(self.positive)}$ positive "
             f"and at least ${say.poly(self.negative)}$ negative eigenvalues."
         )
 
@@ -37,7 +37,7 @@ class Tangent(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"At each point of ${self.region.label}$, the normals of the leaf lie in the Hessian's kernel: the "
+            f"At each point of {say.label(self.region)}, the normals of the leaf lie in the Hessian's kernel: the "
             f"spectrum on the leaf is that in the whole space, less one zero for each equation of the leaf."
         )
 
@@ -49,7 +49,7 @@ class HessianMatrix(Fact):
 
     def words(self, say: Wording) -> str:
         rows = ", ".join(f"$({', '.join(map(say.poly, row))})$" for row in self.rows)
-        return f"On ${self.region.label}$, the Jacobian of the flow, $−∂²L$, has the rows {rows}."
+        return f"On {say.label(self.region)}, the Jacobian of the flow, $−∂²{say.loss_letter}$, has the rows {rows}."
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Eigenvalues(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"At each point of ${self.region.label}$, the {self.count} roots ${say.poly(self.unknown)}$ of "
+            f"At each point of {say.label(self.region)}, the {self.count} roots ${say.poly(self.unknown)}$ of "
             f"${say.poly(self.polynomial)}$ are real, and are eigenvalues of the Hessian, counted with multiplicity; "
             f"their product is ${say.poly(self.product)}$."
         )

@@ -37,7 +37,7 @@ class Null(Fact):
     region: Region
 
     def words(self, say: Wording) -> str:
-        return f"The starts that converge into ${self.region.label}$ form a null set in {say.space(self.on_leaf)}."
+        return f"The starts that converge into {say.label(self.region)} form a null set in {say.space(self.on_leaf)}."
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class NotNull(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"The starts that converge into ${self.region.label}$ are not null in {say.space(self.on_leaf)}: "
+            f"The starts that converge into {say.label(self.region)} are not null in {say.space(self.on_leaf)}: "
             f"they include an open part of it."
         )
 

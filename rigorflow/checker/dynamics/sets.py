@@ -10,7 +10,7 @@ from ..core.poly import Poly, monomial_degree
 from ..core.reader import Fields
 from ..core.step import Fact, Step, rule
 from ..core.system import components
-from ..core.wording import LOSS, Wording, box_words
+from ..core.wording import Wording, box_words
 from .matrices import gram_determinant, rank
 
 
@@ -19,7 +19,7 @@ class Critical(Fact):
     region: Region
 
     def words(self, say: Wording) -> str:
-        return f"Every point of ${self.region.label}$ is critical."
+        return f"Every point of {say.label(self.region)} is critical."
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Regular(Fact):
     region: Region
 
     def words(self, say: Wording) -> str:
-        return f"${self.region.label}$ lies in the leaf, whose equations have independent gradients there."
+        return f"{say.label(self.region)} lies in the leaf, whose equations have independent gradients there."
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Level(Fact):
     value: Poly
 
     def words(self, say: Wording) -> str:
-        return f"The loss on ${self.region.label}$ is ${say.poly(self.value)}$."
+        return f"The loss on {say.label(self.region)} is ${say.poly(self.value)}$."
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,13 @@ class Point(Fact):
 
     def words(self, say: Wording) -> str:
         if self.position is None:
-            return f"${self.region.label}$ is exactly one point."
+            return f"{say.label(self.region)} is exactly one point."
         system, parts = say.context.system, components(self.position)
         if system.in_coordinates:
             where = f"({', '.join(say.poly(parts.get(name, Poly.of(0))) for name in system.variables)})"
         else:
             where = say.poly(self.position)
-        return f"${self.region.label}$ is exactly one point, namely ${where}$."
+        return f"{say.label(self.region)} is exactly one point, namely ${where}$."
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Manifold(Fact):
     dimension: Poly
 
     def words(self, say: Wording) -> str:
-        return f"${self.region.label}$ is a {self.shape} of dimension ${say.poly(self.dimension)}$."
+        return f"{say.label(self.region)} is a {self.shape} of dimension ${say.poly(self.dimension)}$."
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class GlobalMinima(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"In {say.space(self.on_leaf)}, ${LOSS} ≥ {say.poly(self.value)}$, "
+            f"In {say.space(self.on_leaf)}, ${say.loss} ≥ {say.poly(self.value)}$, "
             f"with equality exactly at its points in {say.sets(self.regions)}."
         )
 

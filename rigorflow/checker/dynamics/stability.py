@@ -19,8 +19,8 @@ class Attracts(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"${self.region.label}$ is an attractor in {say.space(self.on_leaf)}: there it is a strict local minimum, "
-            f"the spectrum of its Hessian is real and positive, and it attracts a neighbourhood exponentially."
+            f"{say.label(self.region)} is an attractor in {say.space(self.on_leaf)}: there it is a strict local "
+            f"minimum, the spectrum of its Hessian is real and positive, and it attracts a neighbourhood exponentially."
         )
 
 
@@ -40,7 +40,7 @@ class NormallyHyperbolic(Fact):
         else:
             kind = "a hyperbolic critical point"
         return (
-            f"${self.region.label}$ is {kind} in {say.space(self.on_leaf)}: there its Hessian has exactly "
+            f"{say.label(self.region)} is {kind} in {say.space(self.on_leaf)}: there its Hessian has exactly "
             f"${say.poly(self.positive)}$ positive and ${say.poly(self.negative)}$ negative eigenvalues, and its "
             f"stable set is one connected embedded smooth manifold of codimension ${say.poly(self.negative)}$."
         )
@@ -54,7 +54,7 @@ class StableFibre(Fact):
     def words(self, say: Wording) -> str:
         curve = ": the point itself and two orbits" if self.dimension.number() == 1 else ""
         return (
-            f"The stable set of the point ${self.region.label}$ is a smooth manifold of dimension "
+            f"The stable set of the point {say.label(self.region)} is a smooth manifold of dimension "
             f"${say.poly(self.dimension)}${curve}."
         )
 
@@ -67,7 +67,7 @@ class Gap(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"At each point of ${self.region.label}$, each eigenvalue of the Hessian is $0$, or at most "
+            f"At each point of {say.label(self.region)}, each eigenvalue of the Hessian is $0$, or at most "
             f"${say.poly(-self.below)}$, which is negative, or at least ${say.poly(self.above)}$, which is positive."
         )
 

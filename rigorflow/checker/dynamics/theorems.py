@@ -1,15 +1,21 @@
 """The theorems that the rules of dynamics take on trust."""
 
-BOUNDED = "a bounded solution of a smooth ODE exists for all time"
-LOJASIEWICZ = "Łojasiewicz's theorem: a bounded orbit of an analytic gradient flow converges"
-SPECTRAL = "the spectral theorem and the Courant–Fischer principle"
-STABLE_MANIFOLD = "the stable manifold theorem"
-CENTRE_STABLE = "the centre-stable manifold theorem"
-NORMALLY_HYPERBOLIC = "the stable manifold theorem for normally hyperbolic manifolds"
-GRONWALL = "Grönwall's inequality"
-UNIQUENESS = "uniqueness of solutions of a smooth ODE"
-IMPLICIT_FUNCTION = "the implicit function theorem"
-WALL = "the wall lemma (proved in the rigorflow docs)"
-CROSSING = "the crossing lemma (proved in the rigorflow docs)"
-SEPARATION = "the separation lemma (proved in the rigorflow docs)"
-BRIDGE = "the bridge lemma (proved in the rigorflow docs)"
+from ..core.theorem import Theorem
+
+BOUNDED = Theorem("a bounded solution of a smooth ODE exists for all time", "bounded solution of a smooth ODE")
+LOJASIEWICZ = Theorem("Łojasiewicz's theorem: a bounded orbit of an analytic gradient flow converges", "Łojasiewicz")
+SPECTRAL = Theorem("the spectral theorem and the Courant–Fischer principle", "spectral theorem")
+STABLE_MANIFOLD = Theorem("the stable manifold theorem", "the stable manifold theorem for a hyperbolic point")
+CENTRE_STABLE = Theorem("the centre-stable manifold theorem", "centre-stable manifold theorem")
+NORMALLY_HYPERBOLIC = Theorem(
+    "the stable manifold theorem for normally hyperbolic manifolds", "theorem for a normally hyperbolic manifold"
+)
+GRONWALL = Theorem("Grönwall's inequality", "Grönwall")
+UNIQUENESS = Theorem("uniqueness of solutions of a smooth ODE", "uniqueness of solutions")
+IMPLICIT_FUNCTION = Theorem("the implicit function theorem", "implicit function theorem")
+
+LENGTH = Theorem("the length lemma, by which a stable set is embedded", "length lemma", ours=True)
+WALL = Theorem("the wall lemma", "wall lemma", ours=True)
+CROSSING = Theorem("the crossing lemma", "crossing lemma", ours=True)
+SEPARATION = Theorem("the separation lemma", "separation lemma", ours=True)
+BRIDGE = Theorem("the bridge lemma", "bridge lemma", ours=True)

@@ -50,7 +50,7 @@ class Ends(Fact):
 
     def words(self, say: Wording) -> str:
         starts = f" that reaches a point with {say.atoms(self.starts)}" if self.starts else ""
-        return f"Every orbit in {say.space(self.on_leaf)}{starts} converges to a point of ${self.region.label}$."
+        return f"Every orbit in {say.space(self.on_leaf)}{starts} converges to a point of {say.label(self.region)}."
 
 
 def below(loss: Poly, level: Poly | None) -> list[Atom]:

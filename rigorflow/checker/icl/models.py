@@ -10,10 +10,11 @@ from ..core.poly import Poly, pay_for_number, size_in_bits
 from ..core.reader import Fields, as_identifier, as_integer, as_list, as_number, as_text
 from ..core.syntax import write_poly
 from ..core.system import Model, System
+from ..core.theorem import Theorem
 from .definition import Matrix, attention_loss, dot
 
 LARGEST_DIMENSION = {"icl-1d": 1, "icl-simplified": 20, "icl-full": 8}
-ISSERLIS = "Isserlis' theorem on Gaussian moments"
+ISSERLIS = Theorem("Isserlis' theorem on Gaussian moments", "Isserlis")
 DISPLAY = {"kappa": "κ"}
 RESERVED = ("N", "d", "Λ")
 

@@ -3,6 +3,7 @@
 from ..core.atoms import ge
 from ..core.poly import Poly
 from ..core.system import Model, System
+from ..core.theorem import Theorem
 from .space import Names, VectorSystem
 
 TITLE = (
@@ -10,7 +11,10 @@ TITLE = (
     "Its state is $𝐱 = (U, v)$, a matrix and a number, and $e = (0, 1)$. Here $Γ = (1 + 1/N)·Λ + (Tr(Λ)/N)·Id$, "
     "$W = Γ⁻¹$, $QU = Γ·Λ·U·Λ$, $⟨U, W⟩ = Tr(Uᵀ·W)$, and $m$ and $M$ are the least and the greatest eigenvalue of $Q$"
 )
-CITED = "Isserlis' theorem, by which the loss has this form in every dimension, with Q symmetric and positive definite"
+CITED = Theorem(
+    "Isserlis' theorem, by which the loss has this form in every dimension, with Q symmetric and positive definite",
+    "Isserlis",
+)
 
 
 def system() -> System:

@@ -37,7 +37,7 @@ def test_a_verdict():
     )
     assert verdict.statements[1][3:] == ("For all 𝐱: x² ≥ 0.",)
     assert (verdict.name, verdict.command, verdict.result) == (None, None, None)
-    assert verdict.theorems == (theorems.BOUNDED, theorems.LOJASIEWICZ)
+    assert verdict.theorems == (theorems.BOUNDED.name, theorems.LOJASIEWICZ.name)
     assert verdict.layers == ("core", "dynamics")
     assert checked(section()).layers == ("core",)
     last = verdict.sections[0].steps[1]
