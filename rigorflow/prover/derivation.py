@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar, overload
 
 from ..checker.core import layers
 from ..checker.core.atoms import Atom
@@ -11,7 +12,7 @@ from ..checker.core.context import Definition
 from ..checker.core.limits import Refusal
 from ..checker.core.rules import Notation
 from ..checker.core.section import run_rule
-from ..checker.core.step import Clause, Fact, Step
+from ..checker.core.step import Clause, Fact, Mapper, Rule, Step
 from ..errors import Undecided
 from ..models.problem import Problem
 from .algebra.justify import Algebra, Hint
@@ -20,11 +21,20 @@ from .ledger import Entry, Ledger, written
 F = TypeVar("F", bound=Fact)
 
 
+@dataclass(frozen=True)
+class Pending(Fact, Generic[F]):
+    """Stands for the fact of a step that only the final check runs. It can be claimed."""
+
+    step: int
+
+
 class DraftStep(Step):
     """A step that finds its own premises among the earlier facts, and notes which it has used."""
 
-    def __init__(self, derivation: Derivation, witness: object, using: Sequence[Clause]) -> None:
-        super().__init__(derivation.context, derivation.case, [], witness)
+    def __init__(self, derivation: Derivation, layer: str, witness: object, using: Sequence[Clause]) -> None:
+        # A rule maps over tubes, which shape its fact, or over the cells of a tree, which can wait for the final check.
+        mapper: Mapper = map if layer == "tubes" else lambda check, cells: ()
+        super().__init__(derivation.context, derivation.case, [], witness, mapper)
         self._derivation, self._using = derivation, using
         self.cited: set[int] = set()
 
@@ -61,20 +71,47 @@ class Derivation(Ledger):
         self._remember(self.cut(clause, self.justify(clause, using, hint), self.case), clause)
         return clause
 
-    def apply(self, rule: str, witness: Mapping[str, object], using: Sequence[Clause] = ()) -> Fact:
-        """Take a step, such as "dynamics.wall". Its premises are found, and its algebra is proved, on the way."""
-        as_json = written(witness)
-        step = DraftStep(self, as_json, using)
+    @overload
+    def take(self, rule: Rule[F], witness: Mapping[str, object], using: Sequence[Clause] = ()) -> F: ...
+
+    @overload
+    def take(self, rule: Rule[F], witness: Mapping[str, object], *, unchecked_from: Iterable[Fact]) -> Pending[F]: ...
+
+    def take(
+        self,
+        rule: Rule[F],
+        witness: Mapping[str, object],
+        using: Sequence[Clause] = (),
+        *,
+        unchecked_from: Iterable[Fact] | None = None,
+    ) -> F | Pending[F]:
+        """Take a step by a rule of the checker, or raise `Undecided`. A key whose value is None is left out.
+
+        The rule is run, its premises are found, and its algebra is proved with the help of the lemmas in `using`.
+        A rule that is too costly to run twice is given its premises as `unchecked_from`, and waits for the final check.
+        """
+        layer = rule.check.__module__.split(".")[-2]
+        name, as_json = f"{layer}.{rule.name}", written({k: value for k, value in witness.items() if value is not None})
+        if unchecked_from is not None:
+            pending: Pending[F] = Pending(len(self.entries))
+            self.record(
+                Entry(name, tuple(sorted(set(map(self.step_number, unchecked_from)))), self.case, as_json, pending)
+            )
+            return pending
+        step = DraftStep(self, layer, as_json, using)
         try:
-            fact = run_rule(layers.find_rule(rule, set()), step)
+            fact = run_rule(rule, step)
         except (Refusal, Undecided) as failure:
-            raise Undecided(f"rule '{rule}': {failure}") from None
-        index = self.record(Entry(rule, tuple(sorted(step.cited)), self.case, as_json, fact))
+            raise Undecided(f"rule '{name}': {failure}") from None
+        index = self.record(Entry(name, tuple(sorted(step.cited)), self.case, as_json, fact))
         if isinstance(fact, Clause):
             self._remember(index, fact)
         elif isinstance(fact, Notation) and isinstance(fact.subject, Definition):
             self._algebra.forget_scopes()
         return fact
+
+    def apply(self, rule: str, witness: Mapping[str, object], using: Sequence[Clause] = ()) -> Fact:
+        return self.take(layers.find_rule(rule, set()), witness, using)
 
     def defer(self, rule: str, witness: Mapping[str, object], premises: Iterable[Fact | int] = ()) -> int:
         """Take a costly step without running it, so that only the final check does. The witness is JSON already."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
 from ..checker.core.atoms import Atom
 from ..checker.core.context import Context, Region
@@ -19,6 +20,7 @@ from ..errors import InputError
 from ..models.problem import Problem
 from .probe import Probe
 
+F = TypeVar("F", bound=Fact)
 Case = tuple[Atom, ...]
 ATTEMPTS_PER_CLAUSE = 40_000
 
@@ -30,6 +32,10 @@ class OutOfAttempts(Exception):
 def written(value: object) -> object:
     """A witness as JSON. An int stays an integer; a Fraction or a polynomial becomes text, and a set its label."""
     match value:
+        case int() | str():
+            return value
+        case list() | tuple():
+            return list(map(written, value))
         case Poly() if any(name.startswith(ARROW) for name in value.symbols()):
             return written(components(value))
         case Poly():
@@ -42,8 +48,6 @@ def written(value: object) -> object:
             return value.label
         case Mapping():
             return {str(key): written(member) for key, member in value.items()}
-        case list() | tuple():
-            return [written(member) for member in value]
     return value
 
 
@@ -97,6 +101,10 @@ class Ledger:
         """The steps with a fact of this kind that may be cited now, the latest first."""
         return [index for index in reversed(self._by_kind.get(kind, [])) if self.holds_here(index)]
 
+    def facts(self, kind: type[F]) -> list[F]:
+        """The facts of this kind that hold now, the latest first."""
+        return [fact for index in self.usable(kind) if isinstance(fact := self.entries[index].fact, kind)]
+
     def index_of(self, fact: Fact) -> int | None:
         return next((index for index in self._by_fact.get(fact, []) if self.holds_here(index)), None)
 
@@ -142,6 +150,14 @@ class Ledger:
     def claim(self, *facts: Fact | int) -> None:
         """Have the certificate state these facts, given as such or by the number of their step."""
         self.claims += (index for index in map(self.step_number, facts) if index not in self.claims)
+
+    @property
+    def claimed(self) -> list[Fact]:
+        return [fact for index in self.claims if (fact := self.entries[index].fact)]
+
+    def withdraw(self, *facts: Fact) -> None:
+        """Have the certificate no longer state these facts."""
+        self.claims = [index for index in self.claims if self.entries[index].fact not in facts]
 
     def section(self) -> dict[str, object]:
         """The section as JSON, without the steps that no claim needs."""
