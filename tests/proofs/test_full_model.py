@@ -13,8 +13,8 @@ from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.enclosures.points import Enclosed
 from rigorflow.checker.enclosures.spectra import Spectrum
-from rigorflow.proofs import full_critical, full_model, spurious_minimum
 from rigorflow.exact.squares import definite_on_box, eigenvalue_floor
+from rigorflow.proofs import full_critical, full_model, spurious_minimum
 from tests.checker.support import checked, poly
 
 # From a search in floating point, in all nine variables: (loss, index) and how many points have them.
