@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import combinations, count
 from pathlib import Path
 
-from .checker.core.certificate import FORMAT, check
+from .checker.core.certificate import FORMAT
 from .checker.core.limits import FILE_BYTES, Refusal
 from .checker.present.terminal import printable
+from .checker.present.verdict import check
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]

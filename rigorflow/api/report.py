@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..checker.core import limits
-from ..checker.core.certificate import check
 from ..checker.core.limits import Refusal
 from ..checker.present.terminal import printable
+from ..checker.present.verdict import check
 from ..checker.present.verify import Checked, certificate_files
 from ..errors import InputError
 from ..files import PathLike

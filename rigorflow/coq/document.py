@@ -4,13 +4,13 @@ import textwrap
 from dataclasses import dataclass
 from importlib.resources import files
 
-from ..checker.core.certificate import Verdict
 from ..checker.core.context import Definition
 from ..checker.core.rules import LossForm, Notation
 from ..checker.core.section import Derived, Section
 from ..checker.core.step import Clause
 from ..checker.core.wording import Wording, listed, plain
 from ..checker.dynamics.bounds import Bounded
+from ..checker.present.verdict import Verdict
 from . import algebra
 from .flow import FlowFact, FlowTheory
 from .terms import comment, wrapped

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..checker.core.allowance import earned_work
-from ..checker.core.certificate import FORMAT, VERSION, Verdict, check
+from ..checker.core.certificate import FORMAT, VERSION
 from ..checker.core.limits import Refusal
 from ..checker.core.step import Mapper
+from ..checker.present.verdict import Verdict, check
 from ..errors import Undecided
 from ..files import PathLike, write_whole
 

@@ -1,13 +1,16 @@
-"""What the report's own prose may lean on: a section's checked sentences, and identities verified as they are set."""
+"""What the report's own prose may lean on: the facts of a named theorem, and identities verified as they are set."""
 
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from ..checker.core.context import Definition
-from ..checker.core.names import required_sections
+from ..checker.core.names import required_parts
 from ..checker.core.poly import Poly
+from ..checker.core.records import Record
 from ..checker.core.section import Section
 from ..checker.core.system import unit
 from ..checker.dynamics.sets import Point
@@ -28,20 +31,21 @@ class Unsupported(InputError):
     """The report's text says something that the certificate does not bear out."""
 
 
-def named_section(source: Source, block: int) -> tuple[Section, list[str]]:
-    """The section that earns one block of the name's statement, and that block's sentences."""
-    lines = required_sections(source.verdict.name or "")[block]
-    pairs = zip(source.verdict.sections, source.verdict.statements, strict=True)
-    return next(section for section, printed in pairs if set(lines) <= set(printed)), lines
+def named_section(source: Source, part: int) -> Section:
+    """The section that proves one part of the named theorem."""
+    return source.verdict.sections[source.verdict.parts[part].section]
 
 
-def _alternatives(pattern: str) -> list[str]:
-    """`{a|b} c` stands for both `a c` and `b c`."""
-    choice = re.search(r"\{([^{}]*)\}", pattern)
-    if choice is None:
-        return [pattern]
-    head, tails = pattern[: choice.start()], _alternatives(pattern[choice.end() :])
-    return [head + option + tail for option in choice[1].split("|") for tail in tails]
+def _alternatives(wanted: Record) -> Iterator[Record]:
+    """The text `a|b` stands for both `a` and `b`."""
+    choices = [value.split("|") if isinstance(value, str) else [value] for value in wanted.values()]
+    return (dict(zip(wanted, values, strict=True)) for values in product(*choices))
+
+
+def _includes(found: object, wanted: object) -> bool:
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        return all(key in found and _includes(found[key], value) for key, value in wanted.items())
+    return found == wanted
 
 
 def _parts(text: str, separator: str) -> list[str]:
@@ -59,9 +63,10 @@ def _parts(text: str, separator: str) -> list[str]:
 class Evidence:
     """Formulas are read as they are printed: a product is juxtaposition, v_A is the symbol vA, and H is −∂²L."""
 
-    def __init__(self, source: Source, block: int = 0) -> None:
+    def __init__(self, source: Source, part: int = 0) -> None:
         self.source = source
-        self.section, self._sentences = named_section(source, block)
+        self.section = named_section(source, part)
+        self._records = required_parts(source.verdict.name or "")[part]
         self._context = replace(self.section.context, definitions=dict(self.section.context.definitions))
         self._system = system = self._context.system
         self._where: Mapping[str, Poly] = {}
@@ -82,12 +87,12 @@ class Evidence:
             f"which is a fault in rigorflow: {what}"
         )
 
-    def require(self, pattern: str) -> None:
-        """Fail unless the checker printed a sentence that begins so. ` … ` stands for any text."""
-        for opening in _alternatives(pattern):
-            wanted = re.compile(".*".join(map(re.escape, opening.split(" … "))))
-            if not any(map(wanted.match, self._sentences)):
-                raise self._fail(f"it did not prove: {opening}")
+    def require(self, tie: str) -> None:
+        """Fail unless the named theorem has a record of this kind with these fields, and in the same case."""
+        kind, _, fields = tie.partition(" ")
+        for wanted in _alternatives({"is": kind, **json.loads(fields or "{}")}):
+            if not any(_includes(each, wanted) and each.get("if") == wanted.get("if") for each in self._records):
+                raise self._fail(f"it did not prove: {json.dumps(wanted, ensure_ascii=False)}")
 
     def free(self, names: str) -> None:
         """Symbols for which identities must hold at all values."""

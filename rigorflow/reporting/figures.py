@@ -62,10 +62,10 @@ def paper_figures(named: Mapping[str, Source]) -> dict[str, Draw]:
     """Their captions are in the text."""
     figures: dict[str, Draw] = {}
     if "remark-5.4" in named:
-        section, _ = named_section(named["remark-5.4"], 0)
+        section = named_section(named["remark-5.4"], 0)
         figures |= {"portrait": partial(portrait_figure, section), "surfaces": partial(surfaces_figure, section)}
     if source := named.get("remark-4.3-example") or named.get("remark-4.3"):
-        figures["gap"] = partial(gap_figure, named_section(source, 0)[0])
+        figures["gap"] = partial(gap_figure, named_section(source, 0))
     return figures
 
 

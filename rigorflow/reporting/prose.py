@@ -1,8 +1,8 @@
 """The report's prose, from the files in `text/`. Each tie to a certificate is checked as the text is read.
 
 %% if A | B ... %% else ... %% end    the text stands if one of these words is in `Prose.given`
-%% from A | B [block]                 what follows leans on the first of these certificates that is present
-%% proved: SENTENCE                   the checker must have printed a sentence that begins so
+%% from A | B [part]                  what follows leans on the first of these certificates that is present
+%% proved: KIND {FIELDS}              the named theorem must have such a record; "a|b" asks for both
 %% free: NAMES, %% where: PLACE       see `Evidence.free` and `Evidence.restrict`
 %% check: EQUATION                    an identity that must hold, and is not printed
 ⟦EQUATION⟧                            an identity that must hold, and is printed
@@ -55,12 +55,12 @@ class Prose:
 
         for directive, argument in _standing(text, self.given):
             if directive == "text":
-                part = re.sub("⟦([^⟧]*)⟧", verified, argument)
-                parts.append(re.sub("⟪([^⟫]*)⟫", lambda slot: slots[slot[1]], from_unicode(part) if latex else part))
+                piece = re.sub("⟦([^⟧]*)⟧", verified, argument)
+                parts.append(re.sub("⟪([^⟫]*)⟫", lambda slot: slots[slot[1]], from_unicode(piece) if latex else piece))
             elif directive == "from":
-                names, _, block = argument.partition(" [")
+                names, _, part = argument.partition(" [")
                 source = next(self.named[name] for name in names.split(" | ") if name in self.named)
-                leaning.append(Evidence(source, int(block.rstrip("]") or 0)))
+                leaning.append(Evidence(source, int(part.rstrip("]") or 0)))
                 slots["certificate"] = source.citation
             else:
                 ties = {"proved": Evidence.require, "check": Evidence.check}

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..checker.core.certificate import Verdict
+from ..checker.present.verdict import Verdict
 from .formulas import SPELLED_OUT
 from .tex import tex_name
 

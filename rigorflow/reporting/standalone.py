@@ -13,7 +13,7 @@ def checker_sources() -> dict[str, bytes]:
     """The files of a folder that Python runs as the checker, by their path in it."""
     root = Path(checker.__file__).parent
     files = {}
-    for path in [*root.rglob("*.py"), *root.glob("names/*.txt")]:
+    for path in [*root.rglob("*.py"), *root.glob("names/*.*")]:
         name = "__main__.py" if path == root / "launcher.py" else f"checker/{path.relative_to(root).as_posix()}"
         files[name] = path.read_text(encoding="utf-8").encode()
     return dict(sorted(files.items()))

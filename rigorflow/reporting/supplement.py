@@ -8,6 +8,7 @@ from itertools import chain
 from .. import __version__
 from ..checker.core.layers import LAYERS
 from ..checker.core.syntax import write_poly
+from ..checker.core.theorem import Theorem
 from ..checker.core.wording import listed, plain
 from ..checker.dynamics import theorems as dynamics
 from ..checker.dynamics.sets import CriticalList
@@ -53,30 +54,29 @@ LEMMAS = {
     dynamics.CROSSING: "crossing",
     dynamics.SEPARATION: "separation",
     dynamics.BRIDGE: "bridge",
-    dynamics.NORMALLY_HYPERBOLIC: "embedded",
+    dynamics.LENGTH: "embedded",
     tubes.TUBE: "tube",
     tubes.TRAP: "trap",
     ELIMINATION: "elimination",
 }
-CITATIONS = {str(k): v for k, v in CITATIONS.items()}
-LEMMAS = {str(k): v for k, v in LEMMAS.items()}
-OWN_LEMMA = "(proved in the rigorflow docs)"
 FURTHER = (
     "The theorems of this section are in the checker's own words, and the certificates are their proofs. "
     r"In them the Hessian is $+\partial^2L$."
 )
 
 
-def _alphabetical(theorem: str) -> str:
-    return theorem.casefold().replace("ł", "l").removeprefix("the ")
+def _alphabetical(theorem: Theorem) -> str:
+    return theorem.name.casefold().replace("ł", "l").removeprefix("the ")
 
 
-def _trusted(theorem: str) -> str:
-    text = tex_text(theorem[0].upper() + theorem[1:])
+def _trusted(theorem: Theorem) -> str:
+    text = tex_text(theorem.name[0].upper() + theorem.name[1:])
     if theorem in CITATIONS:
         return rf"\item {text}~\cite{{{CITATIONS[theorem]}}}."
+    if not theorem.ours:
+        return rf"\item {text}."
     place = rf"Lemma~\ref{{lem:{LEMMAS[theorem]}}}" if theorem in LEMMAS else r"proved in \texttt{anc/docs/rules}"
-    return rf"\item {text.replace(OWN_LEMMA, f'({place})')}."
+    return rf"\item {text} ({place})."
 
 
 def _summary(source: Source) -> str:
@@ -102,7 +102,7 @@ def _theorem_numbers(supplement: str) -> dict[str, str]:
 class Report:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
-        self._theorems = sorted({name for source in sources for name in source.verdict.theorems}, key=_alphabetical)
+        self._theorems = sorted({each for source in sources for each in source.verdict.trusted}, key=_alphabetical)
         self._plates = {source.stem: list(plates_of(source)) for source in sources}
         self._prose = prose = Prose(sources)
         self.figures = paper_figures(prose.named)

@@ -9,7 +9,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import mpmath
 
 from rigorflow import orbit
-from rigorflow.checker.core.certificate import check
+from rigorflow.checker.present.verdict import check
 
 START = "1/2,1/4,-1/2,1"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from rigorflow.checker.core.certificate import check
+from rigorflow.checker.present.verdict import check
 from tests.checker.support import encoded
 from tests.fuzz.mutants import SEEDS
 

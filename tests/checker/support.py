@@ -17,7 +17,6 @@ import pytest
 
 from rigorflow.checker.core import atoms, layers
 from rigorflow.checker.core.atoms import Atom
-from rigorflow.checker.core.certificate import Verdict, check
 from rigorflow.checker.core.context import Context, Region
 from rigorflow.checker.core.heading import read_heading
 from rigorflow.checker.core.limits import Refusal
@@ -27,6 +26,7 @@ from rigorflow.checker.core.section import run_rule
 from rigorflow.checker.core.step import Clause, Fact, Step
 from rigorflow.checker.core.syntax import write_atom, write_number, write_poly
 from rigorflow.checker.core.wording import Wording, plain
+from rigorflow.checker.present.verdict import Verdict, check
 
 COMPARISONS = {"=": atoms.eq, "!=": atoms.ne, ">=": atoms.ge, ">": atoms.gt, "<=": atoms.le, "<": atoms.lt}
 GRID = tuple(map(Fraction, ("0", "1", "-1", "1/2", "-1/2", "2", "-2")))

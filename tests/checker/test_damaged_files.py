@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from rigorflow.checker.core import limits
-from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.heading import read_heading
 from rigorflow.checker.core.limits import Refusal, metered
 from rigorflow.checker.core.reader import Fields
 from rigorflow.checker.core.section import run_rule
 from rigorflow.checker.core.step import Step
 from rigorflow.checker.core.wording import Wording
+from rigorflow.checker.present.verdict import check
 
 CERTIFICATES = Path(__file__).parents[2] / "certificates"
 JUNK = [

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rigorflow.checker.core import limits
-from rigorflow.checker.core.certificate import check
+from rigorflow.checker.present.verdict import check
 from tests.checker.support import Toy
 
 DOCS = Path(__file__).parents[2] / "docs"

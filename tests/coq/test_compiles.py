@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from rigorflow.checker.core.certificate import check
+from rigorflow.checker.present.verdict import check
 from rigorflow.coq.document import coq_document
 from tests.checker.support import checked
 from tests.coq import support

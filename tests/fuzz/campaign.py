@@ -6,8 +6,8 @@ import time
 from collections import Counter
 from functools import cache
 
-from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.limits import Refusal
+from rigorflow.checker.present.verdict import check
 from tests.fuzz.mutants import SEEDS, mutant
 from tests.fuzz.oracle import is_refuted, is_wrong_model, is_wrong_result
 

@@ -10,8 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["rigorflow"]):
     from rigorflow.checker.core import layers
-    from rigorflow.checker.core.certificate import check
     from rigorflow.checker.core.limits import Refusal
+    from rigorflow.checker.present.verdict import check
 
     for module in (
         *(f"{layer}.rules" for layer in layers.LAYERS if layer != "icl"),

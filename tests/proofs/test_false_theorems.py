@@ -7,8 +7,8 @@ import pytest
 
 from rigorflow import Undecided
 from rigorflow.builder import Proof, eq, lt
-from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.limits import Refusal
+from rigorflow.checker.present.verdict import check
 from rigorflow.proofs import remark_4_3
 from rigorflow.proofs.quadratic import quadratic_of
 

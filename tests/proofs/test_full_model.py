@@ -9,10 +9,10 @@ import pytest
 
 from rigorflow import InputError, Undecided
 from rigorflow.builder import certify
-from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.enclosures.points import Enclosed
 from rigorflow.checker.enclosures.spectra import Spectrum
+from rigorflow.checker.present.verdict import check
 from rigorflow.exact.squares import definite_on_box, eigenvalue_floor
 from rigorflow.proofs import full_critical, full_model, spurious_minimum
 from tests.checker.support import checked, poly

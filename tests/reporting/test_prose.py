@@ -2,12 +2,14 @@
 
 import pytest
 
-from rigorflow.checker.core.certificate import check
+from rigorflow.checker.present.verdict import check
 from rigorflow.reporting.evidence import Unsupported
 from rigorflow.reporting.prose import Prose
 from rigorflow.reporting.sources import sources_of
 
 ONE, EVERY = "%% from remark-5.4-convergence\n", "%% from remark-4.3\n"
+LEVEL = '%%%% proved: Level {"region": "B(++++)", "value": "%s"}'
+ATTRACTS = '%%%% proved: Attracts {"on_leaf": true, "region": "%s"}'
 
 
 @pytest.fixture(scope="module")
@@ -19,10 +21,12 @@ def prose(certificates):
 @pytest.mark.parametrize(
     ("opening", "true", "false"),
     [
-        (ONE, "%% proved: The loss on B(++++) is −ρ.", "%% proved: The loss on B(++++) is 0."),
-        (ONE, "%% proved: {A(+00+)|A(-00-)} is an attr", "%% proved: {A(+00+)|B(++++)} is an attr"),
-        (ONE, "%% proved: Every orbit … 24·L", "%% proved: Every orbit … 23·L"),
-        (EVERY, "%% proved: If κ > 0: v = 0 is a wall: on an orbit in the leaf v", "%% proved: Bκ is a sphere"),
+        (ONE, LEVEL % "-ρ", LEVEL % "0"),
+        (ONE, ATTRACTS % "A(+00+)|A(-00-)", ATTRACTS % "A(+00+)|B(++++)"),
+        (ONE, '%% proved: Bounded {"slope": "24"}', '%% proved: Bounded {"slope": "23"}'),
+        (ONE, "%% proved: Converges", "%% proved: Joins"),
+        (ONE, '%% proved: Leaf {"values": {"kappa": "kappa"}}', '%% proved: Leaf {"values": {"other": "kappa"}}'),
+        (EVERY, '%% proved: Wall {"if": ["kappa > 0"], "level": null}', '%% proved: Wall {"level": null}'),
         (ONE, "⟦δ = 1 + 8n + 15n²⟧", "⟦δ = 1 + 8n + 15n⟧"),
         (ONE, "%% check: 3α = β = 3 + 6n", "%% check: 3α = β = 3 + 7n"),
         (ONE, r"⟦σ = \sqrt{βδ}⟧", r"⟦−σ = \sqrt{βδ}⟧"),

@@ -21,7 +21,12 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 @dataclass(frozen=True)
 class Fact:
-    """Something true in a context. Only a rule makes one."""
+    """Something true in a context. Only a rule makes one. Its fields are part of the format: see `records`."""
+
+    @classmethod
+    def format_name(cls) -> str:
+        """What the format calls this kind of fact. That never changes, so a class that is renamed overrides this."""
+        return cls.__name__
 
     def words(self, say: Wording) -> str:
         raise NotImplementedError

@@ -43,6 +43,7 @@ class Model:
     display: Mapping[str, str] = field(default_factory=dict)
     theorems: tuple[Theorem, ...] = ()
     reserved: tuple[str, ...] = ()  # letters to which the title gives a meaning
+    given: Mapping[str, object] = field(default_factory=dict)  # with the name, this determines the system
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ def attracts(step: Step) -> Attracts:
     return Attracts(on_leaf, region)
 
 
-@rule("normally-hyperbolic", theorems.NORMALLY_HYPERBOLIC)
+@rule("normally-hyperbolic", theorems.NORMALLY_HYPERBOLIC, theorems.LENGTH)
 def normally_hyperbolic(step: Step) -> NormallyHyperbolic:
     """Let S be a point or a connected closed manifold of critical points, with j positive and k negative eigenvalues.
 
@@ -102,7 +102,7 @@ def normally_hyperbolic(step: Step) -> NormallyHyperbolic:
     return NormallyHyperbolic(on_leaf, region, dimension, counts.positive, counts.negative)
 
 
-@rule("fibre", theorems.NORMALLY_HYPERBOLIC)
+@rule("fibre", theorems.NORMALLY_HYPERBOLIC, theorems.LENGTH)
 def fibre(step: Step) -> StableFibre:
     """The stable set of one point of a normally hyperbolic manifold has a dimension for each positive eigenvalue."""
     region, within = step.witness.take("set", step.region), step.witness.take("within", step.region)

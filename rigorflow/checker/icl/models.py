@@ -91,5 +91,6 @@ def derive(description: object, used: set[str]) -> System:
     else:
         n, lengths = Poly.of(Fraction(1, length)), f"$N = {length}$"
     title = f"{name}, with $d = {len(covariance)}$, $Λ = {_matrix_words(covariance)}$ and {lengths}"
-    model = Model(name, title, tuple(domain), (), tuple(n.symbols()), DISPLAY, (ISSERLIS,), RESERVED)
+    inputs = {"cov": covariance, "n": n}
+    model = Model(name, title, tuple(domain), (), tuple(n.symbols()), DISPLAY, (ISSERLIS,), RESERVED, inputs)
     return _in_coordinates(name, covariance, n, model)

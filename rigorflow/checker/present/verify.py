@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..core import limits
-from ..core.certificate import Verdict, check
 from ..core.limits import Refusal
 from ..core.step import Mapper
 from .terminal import EXIT_CODES, InputError, printable, write_any_letter
+from .verdict import Verdict, check
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def _system(step: Step) -> VectorSystem:
     return step.system
 
 
-@rule("operator")
+@rule("operator", theorems.SPECTRAL)
 def operator(step: Step) -> Clause:
     """For any Y in E: 0 ≤ ⟨Y, Y⟩, and m⟨Y, Y⟩ ≤ ⟨Y, QY⟩ ≤ M⟨Y, Y⟩."""
     system, vector = _system(step), step.witness.take("vector", step.vector)

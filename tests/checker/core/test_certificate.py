@@ -3,9 +3,9 @@
 import pytest
 
 from rigorflow.checker.core import layers, names, rules
-from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.step import rule
 from rigorflow.checker.dynamics import theorems
+from rigorflow.checker.present.verdict import check
 from tests.checker.support import Toy, checked, clause, encoded, refused
 
 FALSE = "the premises do not show this"

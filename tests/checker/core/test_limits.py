@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from rigorflow.checker.core import limits
-from rigorflow.checker.core.certificate import check
 from rigorflow.checker.core.limits import metered, spend, work_left
 from rigorflow.checker.core.poly import Poly, pay_for_number, size_in_bits
 from rigorflow.checker.core.reader import as_list, as_number, load_json
 from rigorflow.checker.core.step import contradictory
 from rigorflow.checker.core.syntax import read_poly, write_number, write_poly
 from rigorflow.checker.core.wording import decimal
+from rigorflow.checker.present.verdict import check
 from rigorflow.checker.present.verify import check_file
 from tests.checker.support import Toy, clause, encoded, poly, refused
 
