@@ -8,7 +8,7 @@ from functools import cached_property
 
 from . import limits
 from .atoms import Atom, eq, ge, gt, le
-from .limits import demand, spend
+from .limits import counted, demand, spend
 from .poly import Poly
 from .reader import quoted
 from .system import System
@@ -127,8 +127,7 @@ class Context:
 
     def vanishes(self, poly: Poly) -> bool:
         """True only if the polynomial is zero, given the definitions. Each step multiplies by what is not zero."""
-        for definition in reversed(self.definitions.values()):
-            spend(1)
+        for definition in reversed(counted(self.definitions).values()):
             if definition.symbol in poly.symbols():
                 poly, _ = definition.eliminate(poly)
         return not poly
@@ -136,8 +135,7 @@ class Context:
     def depends_on(self, poly: Poly) -> set[str]:
         """The symbols of a polynomial, and those that its defined symbols rest on."""
         names = poly.symbols()
-        for definition in reversed(self.definitions.values()):
-            spend(1)
+        for definition in reversed(counted(self.definitions).values()):
             if definition.symbol in names:
                 names |= definition.numerator.symbols() | definition.denominator.symbols()
         return names

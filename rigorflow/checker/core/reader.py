@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 from . import limits
 from .limits import Refusal, demand, spend
-from .poly import pay_for_number
+from .poly import pay_for_number, ratio
 
 T = TypeVar("T")
 
@@ -87,7 +87,8 @@ def as_integer(value: object) -> int:
 
 def as_index(value: object, length: int) -> int:
     index = as_integer(value)
-    demand(0 <= index < length, f"the index {index} is not one of the {length} that may be cited here")
+    if not 0 <= index < length:
+        raise Refusal(f"the index {index} is not one of the {length} that may be cited here")
     return index
 
 
@@ -113,15 +114,17 @@ def as_identifier(value: object) -> str:
 def as_number(value: object) -> Fraction:
     """An exact number, written as "-3", "0.25" or "-3/10"."""
     text = as_text(value)
-    demand(len(text) <= limits.DIGITS, f"a number is past the limit of {limits.DIGITS} digits")
+    if len(text) > limits.DIGITS:
+        raise Refusal(f"a number is past the limit of {limits.DIGITS} digits")
     match = NUMBER.fullmatch(text)
     if match is None:
         raise Refusal(f"{quoted(text)} is not an exact number")
     pay_for_number(4 * len(text))
+    whole, _, decimals = match[1].partition(".")
     # Decimal converts exactly, and without the cap that int() puts on long strings.
-    denominator = int(Decimal(match[2] or 1))
+    numerator, denominator = int(Decimal(whole + decimals)), int(Decimal(match[2])) if match[2] else 1
     demand(denominator != 0, "a number has the denominator 0")
-    return Fraction(Decimal(match[1])) / denominator
+    return ratio(numerator, denominator * 10 ** len(decimals))
 
 
 class Fields:
@@ -150,7 +153,9 @@ class Fields:
         A tool may sort the keys of an object, so a list beside it may give their order.
         """
         members = self.optional(key, lambda v: {as_identifier(k): read(m) for k, m in as_object(v).items()}) or {}
-        order = self.each(f"{key}_order", as_text) or tuple(members)
+        order = self.optional(f"{key}_order", lambda value: list(map(as_text, as_list(value))))
+        if order is None:
+            return members
         demand(sorted(order) == sorted(members), f"'{key}_order' must list each key of '{key}' once")
         return {name: members[name] for name in order}
 

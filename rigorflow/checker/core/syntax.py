@@ -4,37 +4,43 @@ import re
 from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from .atoms import Atom, compare
 from .limits import Refusal, demand, spend
-from .poly import Monomial, Poly, check_degree, check_terms, monomial_degree, size_in_bits
+from .poly import Monomial, Poly, check_degree, check_terms, ratio, size_in_bits
 from .reader import IDENTIFIER, as_number, as_text, quoted
 
 POWER = re.compile(rf"({IDENTIFIER})(?:\^([1-9][0-9]{{0,2}}))?")
+SIGN = re.compile(r" ([+-]) ")
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_power(text: str) -> tuple[str, int]:
+    match = POWER.fullmatch(text)
+    if match is None:
+        raise Refusal(f"{quoted(text)} is not a symbol or a power of one")
+    return match[1], int(match[2] or 1)
 
 
 def _read_term(text: str, symbols: Container[str]) -> tuple[Monomial, Fraction]:
     check_degree(text.count("*"))
     factors = text.split("*")
     spend(5 + 2 * len(factors))
-    value = as_number(factors.pop(0)) if text[:1].isdigit() else Fraction(1)
+    value = as_number(factors.pop(0)) if text[:1].isdigit() else ratio(1)
     powers: dict[str, int] = {}
-    for factor in factors:
-        match = POWER.fullmatch(factor)
-        if match is None:
-            raise Refusal(f"{quoted(factor)} is not a symbol or a power of one")
-        if match[1] not in symbols:
-            raise Refusal(f"the symbol {quoted(match[1])} may not be used here")
-        powers[match[1]] = powers.get(match[1], 0) + int(match[2] or 1)
-    monomial = tuple(sorted(powers.items()))
-    check_degree(monomial_degree(monomial))
-    return monomial, value
+    for name, power in map(_read_power, factors):
+        if name not in symbols:
+            raise Refusal(f"the symbol {quoted(name)} may not be used here")
+        powers[name] = powers.get(name, 0) + power
+    check_degree(sum(powers.values()))
+    return tuple(sorted(powers.items())), value
 
 
 def read_poly(value: object, symbols: Container[str]) -> Poly:
     text = as_text(value)
     check_terms(1 + text.count(" + ") + text.count(" - "))
-    pieces = re.split(r" ([+-]) ", f" - {text[1:]}" if text.startswith("-") else f" + {text}")
+    pieces = SIGN.split(f" - {text[1:]}" if text.startswith("-") else f" + {text}")
     terms: dict[Monomial, Fraction] = {}
     for sign, piece in zip(pieces[1::2], pieces[2::2], strict=True):
         monomial, coefficient = _read_term(piece, symbols)
@@ -51,21 +57,25 @@ def read_atom(value: object, symbols: Container[str]) -> Atom:
 
 
 def write_number(value: Fraction | int) -> str:
-    spend(2 + size_in_bits(value) // 30 + (size_in_bits(value) // 600) ** 2)
+    bits = size_in_bits(value)
+    spend(2 + bits // 30 + (bits // 600) ** 2)
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
 
 
 def write_poly(poly: Poly) -> str:
-    spend(8 * poly.size)
-    text = ""
+    spend(6 * poly.size)
+    pieces = []
     for monomial, value in poly.ordered_terms():
+        number = write_number(value)
+        magnitude = number.removeprefix("-")
         factors = [name if power == 1 else f"{name}^{power}" for name, power in monomial]
-        if abs(value) != 1 or not factors:
-            factors.insert(0, write_number(abs(value)))
-        sign = (" - " if value < 0 else " + ") if text else "-" * (value < 0)
-        text += sign + "*".join(factors)
-    return text or "0"
+        if magnitude != "1" or not factors:
+            factors.insert(0, magnitude)
+        pieces += ["+" if number == magnitude else "-", "*".join(factors)]
+    if not pieces:
+        return "0"
+    return pieces[0].strip("+") + " ".join(pieces[1:])
 
 
 def write_atom(atom: Atom) -> str:

@@ -5,12 +5,10 @@ A vector is a polynomial of degree one in basis symbols, which begin with an arr
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 
 from .atoms import Atom, eq
-from .limits import spend
-from .poly import Monomial, Poly
+from .poly import Poly
 from .theorem import Theorem
 
 ARROW = "→"
@@ -23,12 +21,8 @@ def unit(name: str) -> Poly:
 
 def components(vector: Poly) -> dict[str, Poly]:
     """The coefficient of each basis vector that occurs."""
-    spend(2 * vector.size)
-    groups: dict[str, dict[Monomial, Fraction]] = {}
-    for monomial, value in vector.terms.items():
-        # The arrow sorts after every letter, so the basis symbol is the last factor.
-        groups.setdefault(monomial[-1][0].removeprefix(ARROW), {})[monomial[:-1]] = value
-    return {name: Poly(terms) for name, terms in groups.items()}
+    # The arrow sorts after every letter, so the basis symbol is the last factor.
+    return {name.removeprefix(ARROW): part for name, part in vector.by_last_symbol().items()}
 
 
 @dataclass(frozen=True)

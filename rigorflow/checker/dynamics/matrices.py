@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..core.limits import spend
 from ..core.poly import Poly
 from ..core.system import System
 
@@ -13,7 +12,6 @@ Matrix = Sequence[Sequence[Poly]]
 def characteristic(matrix: Matrix) -> list[Poly]:
     """The coefficients of det(μ·Id − matrix), leading one first, by the Faddeev–LeVerrier recurrence."""
     indices = range(len(matrix))
-    spend(10 * len(matrix) ** 4)
     coefficients = [Poly.of(1)]
     product: Matrix = [[Poly.of(0) for _ in indices] for _ in indices]
     for order in range(1, len(matrix) + 1):

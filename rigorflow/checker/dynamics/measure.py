@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..core.atoms import ge, gt, lt
 from ..core.context import Region
-from ..core.limits import demand, spend
+from ..core.limits import counted, demand
 from ..core.step import Fact, Step, rule
 from ..core.wording import Wording
 from . import theorems
@@ -72,8 +72,7 @@ def partition(step: Step) -> Partition:
     listed = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
     demand(len(set(regions)) == len(regions) and set(regions) <= set(listed), "the sets must be from the list")
     for region in listed:
-        spend(len(regions))
-        if region not in regions:
+        if region not in counted(regions):
             step.require([*step.context.members(region), *step.context.space(on_leaf)])
     return Partition(on_leaf, regions)
 
@@ -104,8 +103,7 @@ def almost_all(step: Step) -> AlmostAll:
     on_leaf, regions = step.on_leaf(), step.witness.each("sets", step.region)
     demand(bool(regions), "expected at least one set")
     for region in step.premise(Partition, on_leaf=on_leaf).regions:
-        spend(1 + len(regions))
-        if region not in regions:
+        if region not in counted(regions):
             step.premise(Null, on_leaf=on_leaf, region=region)
     return AlmostAll(on_leaf, regions)
 

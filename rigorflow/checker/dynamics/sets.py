@@ -5,7 +5,7 @@ from itertools import combinations
 
 from ..core.atoms import Atom, eq, ge, gt, le
 from ..core.context import Box, Region
-from ..core.limits import demand, spend
+from ..core.limits import counted, demand
 from ..core.poly import Poly, monomial_degree
 from ..core.reader import Fields
 from ..core.step import Fact, Step, rule
@@ -103,8 +103,7 @@ def require_cover(step: Step, given: list[Atom], tree: object, regions: tuple[Re
     if tree is None:
         step.require(given)
     elif isinstance(tree, str):
-        spend(len(regions))
-        demand(step.region(tree) in regions, "the tree names a set that is not in the list")
+        demand(step.region(tree) in counted(regions), "the tree names a set that is not in the list")
         step.require_all(given, step.context.members(step.region(tree)))
     else:
         split = Fields(tree)
