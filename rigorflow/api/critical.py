@@ -1,38 +1,27 @@
 """`critical`: enclose all critical points and their Hessian spectra."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from ..checker.core.context import Box
-from ..checker.core.syntax import write_number
-from ..checker.present.results.formulas import write_formula
+from ..checker.present.results.critical import findings
+from ..checker.present.results.formulas import about_system, write_formulas
 from ..errors import InputError, Undecided
-from ..files import PathLike, check_writable
+from ..files import PathLike, check_outputs
 from ..models.invariants import find_invariants, with_invariants
 from ..models.load import Settings, load_numeric_problem
-from ..models.numbers import exact_numbers, shown
 from ..models.problem import Problem
 from ..prover.certificate import certify_sections
 from ..prover.critical.restriction import restrict
 from ..prover.critical.search import search
 from ..prover.derivation import Derivation
+from ..runtime.command import running
+from ..runtime.deadline import Stopped
+from ..runtime.tasks import checker_map
 from ..runtime.workers import Workers
-from .critical_result import CriticalResult, read_result
-from .enclosure import checked_digits
+from .arguments import read_box, whole_number
+from .critical_result import CriticalResult
 
 MOST_DIGITS = 5_000
-
-
-def _read_box(box: object, size: int) -> Box:
-    """`LO,HI` for every coordinate, or one such pair for each: parted by semicolons, or in a sequence."""
-    members = box.split(";") if isinstance(box, str) else list(box) if isinstance(box, Iterable) else [box]
-    pairs = all("," in member if isinstance(member, str) else isinstance(member, Iterable) for member in members)
-    sides = [exact_numbers(side, "the box") for side in (members if pairs else [members])]
-    if len(sides) not in (1, size) or any(len(side) != 2 for side in sides):
-        raise InputError(f"the box must be LO,HI, or one such pair for each of the {size} variables, not {shown(box)}")
-    if any(low >= high for low, high in sides):
-        raise InputError(f"in the box, LO must be less than HI: {shown(box)}")
-    return tuple((low, high) for low, high in sides) * (size // len(sides))
 
 
 def _by_structure(problem: Problem, digits: int, workers: Workers) -> tuple[Derivation, str | None] | None:
@@ -63,6 +52,12 @@ def _derive(problem: Problem, box: Box | None, digits: int, workers: Workers) ->
     return derivation, workers.stopped
 
 
+def _nothing_proved(problem: Problem, reason: str) -> CriticalResult:
+    context = Derivation(problem).context
+    leaf = write_formulas(context.leaf, context)
+    return CriticalResult(status="undecided", reason=reason, **about_system(context), leaf=leaf)
+
+
 def critical(
     system: object,
     *,
@@ -78,29 +73,21 @@ def critical(
 
     If the list is not shown to be complete, the status is "undecided", and the result holds what was proved.
     """
-    checked_digits(digits, MOST_DIGITS)
-    if out is not None:
-        check_writable(out)
-    workers = Workers(jobs, scheduler, time_limit)
-    problem = load_numeric_problem(system, set)
-    if problem.model is not None and not problem.leaf:
-        raise InputError("this system has the invariant kappa, so critical needs a leaf: add --set kappa=VALUE")
-    scope = None if box is None else _read_box(box, len(problem.system.variables))
-    try:
-        with workers:
-            derivation, cause = _derive(problem, scope, digits, workers)
-            if not derivation.claims:
+    whole_number(digits, "digits", 1, MOST_DIGITS)
+    check_outputs(out, inputs=[system])
+    with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
+        problem = load_numeric_problem(system, set)
+        if problem.model is not None and not problem.leaf:
+            raise InputError("this system has the invariant kappa, so critical needs a leaf: add --set kappa=VALUE")
+        scope = None if box is None else read_box(box, len(problem.system.variables))
+        try:
+            derivation, cause = _derive(problem, scope, digits, Workers())
+            if not derivation.claimed:
                 raise Undecided(cause)
-            certificate = certify_sections([derivation.section()], result="critical", mapper=workers.mapper)
-    except Undecided as failure:
-        return CriticalResult(
-            status="undecided",
-            reason=str(failure),
-            variables=problem.system.variables,
-            loss=write_formula(problem.system.loss, Derivation(problem).context),
-            leaf={name: write_number(value.number() or 0) for name, value in problem.leaf.items()},
-        )
-    if out is not None:
-        certificate.save(out)
-    result = read_result(certificate)
+            certificate = certify_sections([derivation.section()], result="critical", mapper=checker_map)
+        except Stopped as reason:
+            return _nothing_proved(problem, f"{reason} before anything was proved")
+        except Undecided as failure:
+            return _nothing_proved(problem, str(failure))
+        result = CriticalResult._of(findings(certificate.verdict.sections[0]), certificate)._saved(out)
     return result if result.complete or not cause else replace(result, reason=f"{cause}; {result.reason}")

@@ -73,10 +73,10 @@ def _loss(system: System, points: Array) -> Array:
     return np.where(np.abs(total) <= float(LARGEST), total, np.nan)
 
 
-def _title(fact: Orbit) -> str:
+def _title(fact: Orbit, context: Context) -> str:
     subject = "Certified orbits from a box" if fact.request.radius else "Certified orbit"
     if fact.limit is not None:
-        return f"{subject}, converging to {fact.limit.region.label if fact.limit.region else limit_name(fact.limit)}"
+        return f"{subject}, converging to {fact.limit.region.label if fact.limit.region else limit_name(fact.limit, context)}"
     return f"{subject}, until time {drawable(fact.time or 0):.10g}" + ("; undecided from there on" * bool(fact.stopped))
 
 

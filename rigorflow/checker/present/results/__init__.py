@@ -1,1 +1,5 @@
-"""The result of each command, rebuilt from the checked facts."""
+"""The findings of each command, read from the checked facts.
+
+A command's module has a frozen dataclass, `findings(section)` to fill it, and `result(section)` for its JSON.
+Each field must be true for any section that the rules accept. Where the facts do not show one, the file is refused.
+"""

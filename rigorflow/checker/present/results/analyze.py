@@ -1,28 +1,78 @@
-"""The result of `analyze`, rebuilt from the checked facts. An answer that no claim gives is None."""
+"""The findings of `analyze`. Each answer is a field, with a function that reads it from the claims."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ...core.section import Section
 from ...dynamics.bounds import Bounded, Converges
 from ...dynamics.measure import AlmostAll
 from ...dynamics.stability import Attracts
 from ...enclosures.minima import NoSpuriousMinimum, SpuriousMinimum
-from .formulas import about_system, write_domain, write_formula
+from .findings import SystemFindings, proved_unless
+from .formulas import about_system, write_domain, write_formulas
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyzeFindings(SystemFindings):
+    """Each answer holds for all values of the symbols in the domain, or is None. The last two speak of the leaf."""
+
+    domain: tuple[str, ...] = ()
+    leaf: Mapping[str, str] = field(default_factory=dict)
+    bounded: bool | None = None
+    converges: bool | None = None
+    almost_all_reach_local_minimum: bool | None = None
+    spurious_minimum: bool | None = None
+
+    def _details(self) -> dict[str, object]:
+        return {
+            **super()._details(),
+            "domain": list(self.domain),
+            "leaf": dict(self.leaf),
+            "bounded": self.bounded,
+            "converges": self.converges,
+            "almost_all_reach_local_minimum": self.almost_all_reach_local_minimum,
+            "spurious_minimum": self.spurious_minimum,
+        }
+
+
+def _bounded(section: Section) -> bool | None:
+    return any(section.claimed(Bounded)) or None
+
+
+def _converges(section: Section) -> bool | None:
+    return any(section.claimed(Converges)) or None
+
+
+def _almost_all_reach_local_minimum(section: Section) -> bool | None:
+    on_leaf = bool(section.context.leaf)
+    minima = {fact.region for fact in section.claimed(Attracts) if fact.on_leaf == on_leaf}
+    return any(fact.on_leaf == on_leaf and {*fact.regions} <= minima for fact in section.claimed(AlmostAll)) or None
+
+
+def _spurious_minimum(section: Section) -> bool | None:
+    on_leaf = bool(section.context.leaf)
+    if any(fact.on_leaf == on_leaf for fact in section.claimed(SpuriousMinimum)):
+        return True
+    if any(fact.on_leaf == on_leaf for fact in section.claimed(NoSpuriousMinimum)):
+        return False
+    return None
+
+
+def findings(section: Section) -> AnalyzeFindings:
+    context, converges = section.context, _converges(section)
+    reason = None if converges else "convergence was not proved"
+    return AnalyzeFindings(
+        status=proved_unless(reason),
+        reason=reason,
+        **about_system(context),
+        domain=write_domain(context),
+        leaf=write_formulas(context.leaf, context),
+        bounded=_bounded(section),
+        converges=converges,
+        almost_all_reach_local_minimum=_almost_all_reach_local_minimum(section),
+        spurious_minimum=_spurious_minimum(section),
+    )
 
 
 def result(section: Section) -> dict[str, object]:
-    context, on_leaf = section.context, bool(section.context.leaf)
-    converges = any(section.claimed(Converges))
-    minima = {fact.region for fact in section.claimed(Attracts) if fact.on_leaf == on_leaf}
-    almost_all = any(fact.on_leaf == on_leaf and {*fact.regions} <= minima for fact in section.claimed(AlmostAll))
-    spurious = any(fact.on_leaf == on_leaf for fact in section.claimed(SpuriousMinimum))
-    all_global = NoSpuriousMinimum(on_leaf) in section.claimed(NoSpuriousMinimum)
-    return {
-        **({"status": "proved"} if converges else {"status": "undecided", "reason": "convergence was not proved"}),
-        **about_system(context),
-        "domain": write_domain(context),
-        "invariants": {name: write_formula(function, context) for name, function in context.system.invariants.items()},
-        "leaf": {name: write_formula(value, context) for name, value in context.leaf.items()},
-        "bounded": any(section.claimed(Bounded)) or None,
-        "converges": converges or None,
-        "almost_all_reach_local_minimum": almost_all or None,
-        "spurious_minimum": spurious if spurious or all_global else None,
-    }
+    return findings(section).to_json()

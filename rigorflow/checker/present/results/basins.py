@@ -1,16 +1,61 @@
-"""The result of `basins`, from the checked facts."""
+"""The findings of `basins`."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ...core.context import Context, Region
 from ...core.limits import demand
 from ...core.section import Section
 from ...core.syntax import write_number
 from ...dynamics.sets import Point
-from ...enclosures.intervals import enclosure
-from ...tubes.basins import Basins
-from ...tubes.goals import is_plain_box, result_name
+from ...dynamics.walls import Ends
+from ...tubes.basins import Basins, Well
+from .enclosure import Enclosures, ExactBox, enclosures, exact_box, in_decimals, in_fractions
+from .findings import SystemFindings, proved_unless
 from .formulas import about_system
+from .known import Known
+from .limit_names import names_global_minimum, names_local_minimum
 
 
-def shortfall(basins: Basins) -> str | None:
+@dataclass(frozen=True)
+class Cell:
+    box: ExactBox  # in the plane's two coordinates
+    limit: str | None
+
+
+@dataclass(frozen=True)
+class Basin:
+    """The share of the area that leads to an attractor, and a box that holds that."""
+
+    share: Fraction
+    box: Enclosures | None
+
+    def to_json(self) -> dict[str, object]:
+        return {"share": write_number(self.share), "box": None if self.box is None else in_decimals(self.box)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasinsFindings(SystemFindings):
+    plane: tuple[str, str]
+    at: Mapping[str, Fraction]
+    decided: Fraction  # the share of the area
+    shares: Mapping[str, Fraction]  # for each limit
+    attractors: Mapping[str, Basin]
+    cells: tuple[Cell, ...] = field(repr=False)
+
+    def _details(self) -> dict[str, object]:
+        return {
+            **super()._details(),
+            "plane": list(self.plane),
+            "at": {name: write_number(value) for name, value in self.at.items()},
+            "decided": write_number(self.decided),
+            "attractors": {name: basin.to_json() for name, basin in self.attractors.items()},
+            "cells": [{"box": in_fractions(cell.box), "limit": cell.limit} for cell in self.cells],
+        }
+
+
+def _shortfall(basins: Basins) -> str | None:
     if not basins.finished:
         return "the time ran out, the search was interrupted, or its certificate grew too large; try a lesser depth"
     if not basins.shares:
@@ -21,31 +66,39 @@ def shortfall(basins: Basins) -> str | None:
     return None
 
 
-def _attractors(section: Section, basins: Basins) -> dict[str, object]:
-    """A name alone says nothing. So its set must be one point of each leaf, or lie in a box that the result shows."""
-    points = {step.fact.region for step in section.steps if isinstance(step.fact, Point) and not step.case}
-    attractors: dict[str, object] = {}
+def _demand_name_earned(region: Region, context: Context, known: Known) -> None:
+    """An A is one global minimum of each leaf. An M is one strict local minimum or, with invariants, a box of them."""
+    label = region.label
+    if names_global_minimum(region, context):
+        demand(known.has(Point, region), f"{label} is not shown to be one point of each leaf")
+        return
+    demand(names_local_minimum(region), "a limit is named M and a number, or as a global minimum of a built-in system")
+    if not known.has(Well, region):
+        demand(bool(context.system.invariants), f"{label} is not shown to be one strict local minimum")
+        # With no fact on the orbits that reach it, a tube can end at the set only in a trap within the set's box.
+        demand(not known.has(Ends, region), f"the limits in {label} are not shown to be strict local minima")
+
+
+def findings(section: Section) -> BasinsFindings:
+    context, claims, known = section.context, list(section.claimed(Basins)), Known(section)
+    demand(len(claims) == 1, "the result of basins rests on exactly one claim about basins")
+    (basins,) = claims
+    variables, reason, attractors = context.system.variables, _shortfall(basins), {}
     for region, share in basins.shares:
-        demand(region in points or is_plain_box(region), "a limit must be a point of each leaf, or be given by a box")
-        box = None if region.box is None else [enclosure(side) for side in region.box]
-        attractors[result_name(region)] = {"share": write_number(share), "box": box}
-    return attractors
+        _demand_name_earned(region, context, known)
+        attractors[region.label] = Basin(share, None if region.box is None else enclosures(region.box))
+    return BasinsFindings(
+        status=proved_unless(reason),
+        reason=reason,
+        **about_system(context),
+        plane=(variables[basins.plane[0]], variables[basins.plane[1]]),
+        at={name: low for name, (low, high) in zip(variables, basins.box, strict=True) if low == high},
+        decided=sum((basin.share for basin in attractors.values()), Fraction(0)),
+        shares={name: basin.share for name, basin in attractors.items()},
+        attractors=attractors,
+        cells=tuple(Cell(exact_box(box), region.label if region else None) for box, region in basins.cells),
+    )
 
 
 def result(section: Section) -> dict[str, object]:
-    claims = list(section.claimed(Basins))
-    demand(len(claims) == 1, "the result of basins rests on exactly one claim about basins")
-    basins, reason, variables = claims[0], shortfall(claims[0]), section.context.system.variables
-    cells = [
-        {"box": [[write_number(end) for end in side] for side in box], "limit": region.label if region else None}
-        for box, region in basins.cells
-    ]
-    return {
-        **({"status": "undecided", "reason": reason} if reason else {"status": "proved"}),
-        **about_system(section.context),
-        "plane": [variables[axis] for axis in basins.plane],
-        "at": {name: write_number(low) for name, (low, high) in zip(variables, basins.box, strict=True) if low == high},
-        "decided": write_number(sum(share for _, share in basins.shares)),
-        "attractors": _attractors(section, basins),
-        "cells": cells,
-    }
+    return findings(section).to_json()

@@ -1,107 +1,145 @@
-"""The output of `critical`, rebuilt from the checked facts."""
+"""The findings of `critical`."""
 
-from fractions import Fraction
-from itertools import combinations
-from typing import TypeVar, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
 
 from ...core.context import Box, Context, Region
-from ...core.limits import Refusal, demand
+from ...core.limits import Refusal, demand, spend
 from ...core.section import Section
-from ...core.step import Fact
-from ...core.syntax import write_number, write_poly
-from ...core.wording import exact
 from ...dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from ...dynamics.stability import NormallyHyperbolic
 from ...enclosures.continua import SpectralRange
-from ...enclosures.intervals import ZERO, apart, enclosure, is_point, within
-from ...enclosures.lists import PartialList
+from ...enclosures.intervals import apart, is_point, within
+from ...enclosures.lists import PartialList, fails_on_box
 from ...enclosures.matrices import is_positive_definite
 from ...enclosures.points import Enclosed, Located, leaf_gram, lies_in_leaf
 from ...enclosures.spectra import Spectrum
-from .formulas import about_system
-
-F = TypeVar("F", bound=Fact)
-
-
-class _Facts:
-    """The last fact of each kind about each set, among those that hold on the whole domain."""
-
-    def __init__(self, section: Section) -> None:
-        facts = (step.fact for step in section.steps if not step.case)
-        self._facts = {(type(fact), getattr(fact, "region", None)): fact for fact in facts}
-
-    def has(self, kind: type[Fact], region: Region) -> bool:
-        return (kind, region) in self._facts
-
-    def get(self, kind: type[F], region: Region) -> F:
-        if not self.has(kind, region):
-            raise Refusal(f"the result needs a fact of the kind {kind.__name__} about {region.label}")
-        return cast(F, self._facts[kind, region])
+from .critical_sets import Continuum, CriticalPoint, Kind
+from .enclosure import Enclosure, Enclosures, ExactBox, enclosures, exact_box, in_decimals, in_fractions
+from .findings import SystemFindings, proved_unless
+from .formulas import about_system, write_formula, write_formulas
+from .known import Known
 
 
-def _kind(spectrum: Spectrum, normals: int) -> str:
+@dataclass(frozen=True, kw_only=True)
+class CriticalFindings(SystemFindings):
+    """The scope is the leaf or the whole space, and of that the box `within` unless it is None.
+
+    If `covered`, each critical point of the scope is listed or lies in an `undecided` box. If not, it may be anywhere.
+    """
+
+    leaf: Mapping[str, str]
+    within: ExactBox | None = None
+    complete: bool = False
+    covered: bool = False
+    points: tuple[CriticalPoint, ...] = ()
+    continua: tuple[Continuum, ...] = ()
+    undecided: tuple[Enclosures, ...] = ()
+
+    def _details(self) -> dict[str, object]:
+        return {
+            **super()._details(),
+            "leaf": dict(self.leaf),
+            "within": None if self.within is None else in_fractions(self.within),
+            "complete": self.complete,
+            "covered": self.covered,
+            "points": [point.to_json() for point in self.points],
+            "continua": [continuum.to_json() for continuum in self.continua],
+            "undecided": list(map(in_decimals, self.undecided)),
+        }
+
+
+def _kind(spectrum: Spectrum, normals: int) -> Kind:
     """The kind within a space that has so many normals, each of which gives the Hessian a zero."""
     dimension = len(spectrum.intervals) - normals
     if spectrum.positive and spectrum.negative:
         return "saddle"
     if dimension in (spectrum.positive, spectrum.negative):
         return "minimum" if spectrum.positive == dimension else "maximum"
-    demand(spectrum.intervals.count(ZERO) > normals, f"the spectrum of {spectrum.region.label} does not show its kind")
+    others = [(low, high) for low, high in spectrum.intervals if low or high]
+    may_be_saddle = len(others) > 1 and any(low < 0 for low, _ in others) and any(high > 0 for _, high in others)
+    shown = len(others) < dimension and not may_be_saddle
+    demand(shown, f"the spectrum of {spectrum.region.label} does not show its kind")
     return "degenerate"
 
 
-def _point(context: Context, facts: _Facts, enclosed: Enclosed, scope: Box | None) -> dict[str, object]:
+def _point(context: Context, known: Known, enclosed: Enclosed, scope: Box | None) -> CriticalPoint:
     region = enclosed.region
-    facts.get(Critical, region)
-    box, spectrum, regular = facts.get(Located, region).box, facts.get(Spectrum, region), facts.has(Regular, region)
+    known.last(Critical, region)
+    box, spectrum = known.last(Located, region).box, known.last(Spectrum, region)
     demand(scope is None or within(box, scope), f"{region.label} is not shown to lie in the box")
-    if context.leaf and not regular:
-        singular = is_point(box) and lies_in_leaf(context, box) and not is_positive_definite(leaf_gram(context, box))
-        demand(singular, f"{region.label} is shown to be neither a regular nor a singular point of the leaf")
-    return {
-        "label": region.label,
-        "box": list(map(enclosure, enclosed.box)),
-        "loss": enclosure(enclosed.loss),
-        "spectrum": list(map(enclosure, spectrum.intervals)),
-        "kind": _kind(spectrum, len(context.leaf) * regular),
-    }
+    singular = bool(context.leaf) and not known.has(Regular, region)
+    if singular:
+        shown = is_point(box) and lies_in_leaf(context, box) and not is_positive_definite(leaf_gram(context, box))
+        demand(shown, f"{region.label} is shown to be neither a regular nor a singular point of the leaf")
+    kind = _kind(spectrum, 0 if singular else len(context.leaf))
+    position, loss = enclosures(enclosed.box), Enclosure(*enclosed.loss)
+    return CriticalPoint(region.label, position, loss, enclosures(spectrum.intervals), kind, singular)
 
 
-def _continuum(context: Context, facts: _Facts, spectrum: SpectralRange | Spectrum) -> dict[str, object]:
+def _meets(context: Context, known: Known, region: Region, box: Box) -> bool:
+    """True only if some point in the box is described by all of the set's conditions, and perhaps more."""
+    conditions = {*context.members(region)}
+    spend(len(context.regions) * (1 + len(conditions)))
+    parts = (part for part in context.regions.values() if conditions <= {*context.members(part)})
+    return any(within(located.box, box) for part in parts for located in known.each(Located, part))
+
+
+def _continuum(context: Context, known: Known, spectrum: SpectralRange | Spectrum, scope: Box | None) -> Continuum:
     region = spectrum.region
-    manifold, loss = facts.get(NormallyHyperbolic, region), facts.get(Level, region).value.number()
+    manifold, loss = known.last(NormallyHyperbolic, region), known.last(Level, region).value.number()
     demand(manifold.on_leaf == bool(context.leaf), f"{region.label} is not shown normally hyperbolic in this space")
     if loss is None:
         raise Refusal(f"the loss on {region.label} is not a number")
-    return {
-        "label": region.label,
-        "dimension": int(manifold.dimension.number() or 0),
-        "loss": enclosure((loss, loss)),
-        "normally_hyperbolic": True,
-        "spectrum": list(map(enclosure, spectrum.intervals)),
-        "slack": exact(spectrum.slack) if isinstance(spectrum, SpectralRange) else None,
-    }
+    dimension = int(manifold.dimension.number() or 0)
+    demand(dimension > 0, f"{region.label} is a point, not a continuum")
+    return Continuum(
+        label=region.label,
+        dimension=dimension,
+        loss=Enclosure(loss, loss),
+        normally_hyperbolic=True,
+        spectrum=enclosures(spectrum.intervals),
+        slack=spectrum.slack if isinstance(spectrum, SpectralRange) else None,
+        meets_scope=scope is None or _meets(context, known, region, scope) or None,
+    )
 
 
-def _reason(context: Context, found: PartialList | None) -> str:
+def _demand_disjoint(context: Context, known: Known, points: Sequence[Region], continua: Sequence[Region]) -> None:
+    """A list shows that its sets are disjoint. Without one, nothing may be counted twice."""
+    boxes = [known.last(Located, region).box for region in points]
+    demand(all(apart(*pair) for pair in combinations(boxes, 2)), "two of the points are not shown to differ")
+    off = all(fails_on_box(context, region, box) for region, box in product(continua, boxes))
+    demand(off, "a point is not shown to lie off a continuum")
+    losses = {known.last(Level, region).value.number() for region in continua}
+    demand(len(losses) == len(continua), "two of the continua are not shown to differ")
+
+
+def _shortfall(context: Context, found: CriticalList | PartialList | None) -> str | None:
+    if isinstance(found, CriticalList):
+        return None
     parts = ["no list of critical points was shown to be complete"] if found is None else []
     if found is not None and found.unbounded:
         parts.append("no bound on the critical points was found, so only a box was searched: choose one with --box")
     if found is not None and found.undecided:
-        boxes = "1 box is" if len(found.undecided) == 1 else f"{len(found.undecided)} boxes are"
-        parts.append(f"{boxes} undecided, as happens at a degenerate critical point or a continuum of them")
+        parts.append(
+            "1 box is undecided" if len(found.undecided) == 1 else f"{len(found.undecided)} boxes are undecided"
+        )
     free = {name: poly for name, poly in context.system.invariants.items() if name not in context.leaf}
     if free:
-        invariants = ", ".join(f"{name} = {write_poly(poly)}" for name, poly in free.items())
+        invariants = ", ".join(f"{name} = {write_formula(poly, context)}" for name, poly in free.items())
         options = " ".join(f"--set {name}=VALUE" for name in free)
         parts.append(f"the flow keeps {invariants} invariant, so pick a leaf with {options}")
     elif found is not None and found.undecided:
-        parts.append("if there is neither, try a smaller box, or a longer --time-limit, which also allows more cells")
+        parts.append(
+            "a degenerate point or a continuum cannot be isolated, "
+            "but if there is neither, try a smaller box, or a longer --time-limit, which also allows more cells"
+        )
     return "; ".join(parts)
 
 
-def result(section: Section) -> dict[str, object]:
-    context, facts = section.context, _Facts(section)
+def findings(section: Section) -> CriticalFindings:
+    context, known = section.context, Known(section)
     demand(not context.parameters, "the result of critical needs a section without parameters")
     lists: list[CriticalList | PartialList] = [*section.claimed(CriticalList), *section.claimed(PartialList)]
     demand(
@@ -110,23 +148,28 @@ def result(section: Section) -> dict[str, object]:
     found = lists[0] if lists else None
     points = list(section.claimed(Enclosed))
     spectra: list[SpectralRange | Spectrum] = [*section.claimed(SpectralRange), *section.claimed(Spectrum)]
-    continua = [spectrum for spectrum in spectra if facts.has(Manifold, spectrum.region)]
-    regions = [*(point.region for point in points), *(continuum.region for continuum in continua)]
-    demand(len(set(regions)) == len(regions), "a set is described twice")
-    if found is not None:
-        demand(set(regions) == set(found.regions), "the sets that are described are not those of the list")
+    continua = [spectrum for spectrum in spectra if known.has(Manifold, spectrum.region)]
+    point_sets, continuum_sets = [point.region for point in points], [continuum.region for continuum in continua]
+    described = {*point_sets, *continuum_sets}
+    demand(len(described) == len(points) + len(continua), "a set is described twice")
+    if found is None:
+        _demand_disjoint(context, known, point_sets, continuum_sets)
     else:
-        boxes = [facts.get(Located, point.region).box for point in points]
-        demand(all(apart(*pair) for pair in combinations(boxes, 2)), "two of the points are not shown to differ")
-    scope, partial = found.box if found else None, found if isinstance(found, PartialList) else None
-    complete = isinstance(found, CriticalList)
-    return {
-        **({"status": "proved"} if complete else {"status": "undecided", "reason": _reason(context, partial)}),
+        demand(described == set(found.regions), "the sets that are described are not those of the list")
+    scope, reason = found.box if found else None, _shortfall(context, found)
+    return CriticalFindings(
+        status=proved_unless(reason),
+        reason=reason,
         **about_system(context),
-        "leaf": {name: write_number(value.number() or Fraction(0)) for name, value in context.leaf.items()},
-        "within": scope and [list(map(write_number, side)) for side in scope],
-        "complete": complete,
-        "points": [_point(context, facts, point, scope) for point in points],
-        "continua": [_continuum(context, facts, continuum) for continuum in continua],
-        "undecided": [list(map(enclosure, box)) for box in (partial.undecided if partial else ())],
-    }
+        leaf=write_formulas(context.leaf, context),
+        within=None if scope is None else exact_box(scope),
+        complete=isinstance(found, CriticalList),
+        covered=found is not None,
+        points=tuple(_point(context, known, point, scope) for point in points),
+        continua=tuple(_continuum(context, known, continuum, scope) for continuum in continua),
+        undecided=tuple(map(enclosures, found.undecided)) if isinstance(found, PartialList) else (),
+    )
+
+
+def result(section: Section) -> dict[str, object]:
+    return findings(section).to_json()

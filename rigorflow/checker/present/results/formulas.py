@@ -1,5 +1,8 @@
 """What the results of commands share: formulas in + - * / ^ and the user's own symbols."""
 
+from collections.abc import Mapping
+from typing import TypedDict
+
 from ...core.context import Context
 from ...core.limits import demand, spend
 from ...core.poly import Poly
@@ -14,14 +17,14 @@ def _spelled(poly: Poly, spellings: Spellings) -> str:
         return write_poly(poly)
     parts = []
     for monomial, value in poly.ordered_terms():
-        above = [write_number(abs(value))] * (abs(value) != 1)
+        above = [] if abs(value) == 1 else [write_number(abs(value))]
         below: list[str] = []
         for name, power in monomial:
             text, side = spellings.get(name, (name, 1))
             spend(1 + len(text) // 16)
             (above if side > 0 else below).append(text if power == 1 else f"{text}^{power}")
         parts += [" - " if value < 0 else " + ", "/".join(["*".join(above) or "1", *below])]
-    return "-" * (parts[0] == " - ") + "".join(parts[1:])
+    return ("-" if parts[0] == " - " else "") + "".join(parts[1:])
 
 
 def write_formula(poly: Poly, context: Context) -> str:
@@ -37,11 +40,25 @@ def write_formula(poly: Poly, context: Context) -> str:
     return _spelled(poly, spellings)
 
 
-def write_domain(context: Context) -> list[str]:
+def write_formulas(polys: Mapping[str, Poly], context: Context) -> dict[str, str]:
+    return {name: write_formula(poly, context) for name, poly in polys.items()}
+
+
+def write_domain(context: Context) -> tuple[str, ...]:
     """The conditions on the symbols, under which alone a result holds."""
-    return [f"{write_formula(atom.poly, context)} {atom.relation} 0" for atom in context.domain]
+    return tuple(f"{write_formula(atom.poly, context)} {atom.relation} 0" for atom in context.domain)
 
 
-def about_system(context: Context) -> dict[str, object]:
-    demand(context.system.in_coordinates, "the result of a command needs a system in coordinates")
-    return {"variables": list(context.system.variables), "loss": write_formula(context.system.loss, context)}
+class AboutSystem(TypedDict):
+    """The fields of `SystemFindings`."""
+
+    variables: tuple[str, ...]
+    loss: str
+    invariants: dict[str, str]
+
+
+def about_system(context: Context) -> AboutSystem:
+    system = context.system
+    demand(system.in_coordinates, "the result of a command needs a system in coordinates")
+    loss, invariants = write_formula(system.loss, context), write_formulas(system.invariants, context)
+    return AboutSystem(variables=system.variables, loss=loss, invariants=invariants)

@@ -1,27 +1,78 @@
-"""The result of `orbit`, from the checked facts."""
+"""The findings of `orbit`."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 
-from ...core.context import Box
+from ...core.context import Context
 from ...core.limits import demand
 from ...core.section import Section
 from ...core.syntax import write_number
 from ...core.wording import decimal
-from ...enclosures.intervals import enclosure
-from ...tubes.goals import result_name
-from ...tubes.orbits import STOPS, Limit, Orbit
+from ...tubes.orbits import Limit, Orbit
+from .enclosure import Enclosure, Enclosures, enclosures, in_decimals
+from .findings import SystemFindings, proved_unless
 from .formulas import about_system
+from .limit_names import names_global_minimum, names_local_minimum
+
+# What the search says of why it stopped early, and what may help. Nothing is proved by it.
+ADVICE = {
+    "growth": "the orbit grows so fast that it seems to blow up; ask for an earlier time",
+    "spread": "the enclosure grew too wide, as it does on or near the boundary of a basin; try a smaller box",
+    "no-trap": "the orbit did not come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
+    "size": "the tube needs too many pieces, as a stiff or very long orbit does; ask for an earlier time",
+    "time": "the time ran out, or the search was interrupted",
+}
 
 
-def _written(box: Box) -> list[list[str]]:
-    return [enclosure(side) for side in box]
+@dataclass(frozen=True)
+class NamedLimit:
+    name: str
+    box: Enclosures
+    loss: Enclosure
 
 
-def limit_name(limit: Limit) -> str:
-    """The set's label; else M1 for a minimum, O for the origin, and C1 for another critical point."""
-    if limit.region is not None:
-        return result_name(limit.region)
-    return "M1" if limit.minimum else "C1" if any(end for side in limit.box for end in side) else "O"
+@dataclass(frozen=True, kw_only=True)
+class OrbitFindings(SystemFindings):
+    start: tuple[Fraction, ...]
+    radius: Fraction
+    until: Fraction | None  # None for the limit
+    leaf: Mapping[str, Enclosure]
+    bound: Enclosures  # holds the orbits at all the times that were reached
+    state: Enclosures | None  # holds them at the time `reached`
+    reached: Fraction | None  # None for all time
+    limit: NamedLimit | None
+
+    def _details(self) -> dict[str, object]:
+        details = {
+            **super()._details(),
+            "from": list(map(write_number, self.start)),
+            "radius": write_number(self.radius),
+            "until": _write_time(self.until),
+            "leaf": {name: side.decimals() for name, side in self.leaf.items()},
+            "bound": in_decimals(self.bound),
+        }
+        if limit := self.limit:
+            details["limit"] = {"name": limit.name, "box": in_decimals(limit.box), "loss": limit.loss.decimals()}
+        if self.state is not None:
+            details["state"] = in_decimals(self.state)
+        if self.status != "proved":
+            details["reached"] = _write_time(self.reached)
+        return details
+
+
+def _write_time(time: Fraction | None) -> str:
+    return "inf" if time is None else write_number(time)
+
+
+def limit_name(limit: Limit, context: Context) -> str:
+    """The set's label, if it is earned; else M1 for a minimum, O for the origin, and C1 for any critical point."""
+    region = limit.region
+    if region and (names_global_minimum(region, context) or (limit.minimum and names_local_minimum(region))):
+        return region.label
+    if limit.minimum:
+        return "M1"
+    return "C1" if any(end for side in limit.box for end in side) else "O"
 
 
 def shortfall(orbit: Orbit) -> str | None:
@@ -29,7 +80,7 @@ def shortfall(orbit: Orbit) -> str | None:
     if orbit.stopped is not None:
         time = orbit.time or Fraction(0)
         places = 12 + max(0, time.denominator.bit_length() - time.numerator.bit_length()) // 4
-        return f"the search stopped at time {decimal(time, places, upward=False)}: {STOPS[orbit.stopped]}"
+        return f"the search stopped at time {decimal(time, places, upward=False)}: {ADVICE[orbit.stopped]}"
     sides = (*orbit.limit.box, orbit.limit.loss) if orbit.limit else orbit.state or ()
     unit = 10**orbit.request.digits
     if orbit.request.radius or all((b - a) * unit <= max(1, min(abs(a), abs(b))) for a, b in sides):
@@ -37,23 +88,25 @@ def shortfall(orbit: Orbit) -> str | None:
     return "the enclosures are wider than was asked; ask for fewer digits"
 
 
-def result(section: Section) -> dict[str, object]:
-    orbits = list(section.claimed(Orbit))
+def findings(section: Section) -> OrbitFindings:
+    context, orbits = section.context, list(section.claimed(Orbit))
     demand(len(orbits) == 1, "the result of orbit rests on exactly one claim about orbits")
-    orbit, request, reason = orbits[0], orbits[0].request, shortfall(orbits[0])
-    details: dict[str, object] = {
-        "from": [write_number(value) for value in request.centre],
-        "radius": write_number(request.radius),
-        "until": "inf" if request.until is None else write_number(request.until),
-        "leaf": dict(zip(section.context.system.invariants, _written(orbit.leaves), strict=True)),
-        "bound": _written(orbit.bound),
-    }
-    if orbit.limit is not None:
-        limit = orbit.limit
-        details["limit"] = {"name": limit_name(limit), "box": _written(limit.box), "loss": enclosure(limit.loss)}
-    else:
-        details["state"] = _written(orbit.state or ())
-    if reason:
-        details["reached"] = "inf" if orbit.time is None else write_number(orbit.time)
-    status = {"status": "undecided", "reason": reason} if reason else {"status": "proved"}
-    return {**status, **about_system(section.context), **details}
+    (orbit,) = orbits
+    request, limit, reason = orbit.request, orbit.limit, shortfall(orbit)
+    return OrbitFindings(
+        status=proved_unless(reason),
+        reason=reason,
+        **about_system(context),
+        start=request.centre,
+        radius=request.radius,
+        until=request.until,
+        leaf=dict(zip(context.system.invariants, enclosures(orbit.leaves), strict=True)),
+        bound=enclosures(orbit.bound),
+        state=None if orbit.state is None else enclosures(orbit.state),
+        reached=orbit.time,
+        limit=NamedLimit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss)) if limit else None,
+    )
+
+
+def result(section: Section) -> dict[str, object]:
+    return findings(section).to_json()

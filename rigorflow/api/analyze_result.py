@@ -1,0 +1,53 @@
+"""What `analyze` returns, and how it prints."""
+
+from dataclasses import dataclass
+
+from ..checker.core.wording import listed
+from ..checker.present.results.analyze import AnalyzeFindings
+from ..reporting.formulas import typeset
+from .certified import CertifiedResult
+
+ANSWERS = {True: "yes", False: "no", None: "undecided"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyzeResult(AnalyzeFindings, CertifiedResult):
+    notes: tuple[str, ...] = ()  # why an answer is None
+    stopped: str | None = None  # why the search was cut short, if it was
+
+    def _finished(self) -> bool:
+        return super()._finished() and self.stopped is None
+
+    def _details(self) -> dict[str, object]:
+        return super()._details() if self.stopped is None else {**super()._details(), "stopped": self.stopped}
+
+    def _where(self) -> str:
+        if not self.leaf:
+            return ""
+        if all(name == value for name, value in self.leaf.items()):
+            return " (on every leaf)"
+        return f" (on the leaf {listed(f'{name} = {typeset(value)}' for name, value in self.leaf.items())})"
+
+    def _questions(self) -> dict[str, bool | None]:
+        where = self._where()
+        return {
+            "Every orbit is bounded": self.bounded,
+            "Every orbit converges": self.converges,
+            f"Almost every orbit ends at a local minimum{where}": self.almost_all_reach_local_minimum,
+            f"Some local minimum is not global{where}": self.spurious_minimum,
+        }
+
+    def _lines(self) -> list[str]:
+        condition = f", if {listed(map(typeset, self.domain))}" if self.domain else ""
+        lines = [f"PROVED: every orbit converges{condition}." if self.converges else f"UNDECIDED: {self.reason}.", ""]
+        lines += (f"  Invariant {name} = {typeset(formula)}" for name, formula in self.invariants.items())
+        lines += (f"  {question}: {ANSWERS[answer]}" for question, answer in self._questions().items())
+        lines += (f"\nWhy undecided: {note}." for note in self.notes)
+        if self.certificate is not None and self.converges:
+            verdict = self.certificate.verdict
+            count = len(verdict.sections[0].claims)
+            setting, claims = self.certificate.statements[:-count], self.certificate.statements[-count:]
+            lines += ["", "Theorem", *(f"  {line}" for line in setting), ""]
+            lines += (f"  {number}. {line}" for number, line in enumerate(claims, 1))
+            lines += ["", "  Rests on:", *(f"  - {name}" for name in verdict.theorems)]
+        return lines

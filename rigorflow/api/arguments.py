@@ -1,0 +1,117 @@
+"""The commands' arguments, checked and made exact."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from ..checker.core.context import Box
+from ..checker.core.wording import exact, listed
+from ..checker.enclosures.intervals import over
+from ..checker.present.terminal import printable
+from ..checker.tubes.orbits import Request
+from ..errors import InputError, shown
+from ..files import PathLike
+from ..models.names import normal_name
+from ..models.numbers import exact_number, exact_numbers
+from ..models.problem import Problem
+
+FIGURE_FORMATS = ("png", "pdf", "svg")
+LARGEST_START = 10**60
+
+
+def whole_number(given: object, name: str, least: int, most: int) -> int:
+    if isinstance(given, bool) or not isinstance(given, int) or not least <= given <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {shown(given)}")
+    return given
+
+
+def check_plot(plot: PathLike | None) -> None:
+    if plot is not None and Path(plot).suffix.lower()[1:] not in FIGURE_FORMATS:
+        raise InputError(f"a plot's file must end in .png, .pdf or .svg, not '{printable(Path(plot).name)}'")
+
+
+def _check_size(box: Box) -> None:
+    if any(abs(end) > LARGEST_START for side in box for end in side):
+        raise InputError("a box of starts must lie within 10^60 of the origin; rescale the variables")
+
+
+def read_box(box: object, size: int) -> Box:
+    """`LO,HI` for every coordinate, or one such pair for each: parted by semicolons, or in a sequence."""
+    members = box.split(";") if isinstance(box, str) else list(box) if isinstance(box, Iterable) else [box]
+    pairs = all("," in member if isinstance(member, str) else isinstance(member, Iterable) for member in members)
+    sides = [exact_numbers(side, "the box") for side in (members if pairs else [members])]
+    if len(sides) not in (1, size) or any(len(side) != 2 for side in sides):
+        raise InputError(f"the box must be LO,HI, or one such pair for each of the {size} variables, not {shown(box)}")
+    if any(low >= high for low, high in sides):
+        raise InputError(f"in the box, LO must be less than HI: {shown(box)}")
+    return tuple((low, high) for low, high in sides) * (size // len(sides))
+
+
+def read_request(problem: Problem, start: object, radius: object, until: object, digits: int) -> Request:
+    variables, centre = problem.system.variables, exact_numbers(start, "the start")
+    if len(centre) != len(variables):
+        count = "1 number" if len(variables) == 1 else f"{len(variables)} numbers"
+        raise InputError(f"the start needs {count}, for {', '.join(variables)}, and has {len(centre)}")
+    half_width = exact_number(radius, "the radius")
+    if half_width < 0:
+        raise InputError(f"the radius may not be negative: {shown(radius)}")
+    for_ever = until is None or str(until).strip().lower() in ("inf", "+inf", "infinity", "oo", "∞")
+    time = None if for_ever else exact_number(until, "the time")
+    if time is not None and time < 0:
+        raise InputError(f"the time may not be negative: {shown(until)}")
+    values = over(variables, tuple((value, value) for value in centre))
+    for name, level in problem.leaf.items():
+        value = values(problem.system.invariants[name])[0]
+        if value != level.number():
+            raise InputError(f"the start fixes the leaf, and has {name} = {exact(value)}; leave out --set {name}")
+    request = Request(centre, half_width, time, digits)
+    if half_width:
+        _check_size(request.box)
+    return request
+
+
+def _assignments(given: object, option: str, example: str) -> list[tuple[str, object]]:
+    if isinstance(given, Mapping):
+        return [(normal_name(name), value) for name, value in given.items()]
+    parts = [part.partition("=") for part in given.split(",")] if isinstance(given, str) else []
+    if not parts or not all(name.strip() and value.strip() for name, _, value in parts):
+        raise InputError(f"{option} must look like {example}, not {shown(given)}")
+    return [(normal_name(name.strip()), value) for name, _, value in parts]
+
+
+def _side(name: str, given: object) -> tuple[Fraction, Fraction]:
+    ends = given.split(":") if isinstance(given, str) else list(given) if isinstance(given, Iterable) else []
+    if len(ends) != 2:
+        raise InputError(f"the range of {name} must be LO:HI, not {shown(given)}")
+    low, high = (exact_number(end, f"each end of the range of {name}") for end in ends)
+    if low >= high:
+        raise InputError(f"the range of {name} must run from a lower number to a higher one, not {shown(given)}")
+    return low, high
+
+
+def read_rectangle(problem: Problem, plane: object, at: object) -> tuple[Box, tuple[int, int]]:
+    """The box of starts, and the two axes along which it has a length."""
+    variables = problem.system.variables
+    if problem.leaf:
+        raise InputError(f"each start fixes its own leaf; leave out --set {next(iter(problem.leaf))}")
+    if len(variables) < 2:
+        raise InputError("a plane needs two variables, and this system has one; use orbit with a radius")
+    ranges = _assignments(plane, "the plane", "x=-1:1,y=0:2")
+    fixed = [] if at is None or at == "" else _assignments(at, "--at", "z=0,w=1/2")
+    names = [name for name, _ in ranges + fixed]
+    for name in names:
+        if name not in variables:
+            raise InputError(f"{shown(name)} is not a variable; the variables are {', '.join(variables)}")
+        if names.count(name) > 1:
+            raise InputError(f"{name} is given twice")
+    if len(ranges) != 2:
+        raise InputError(f"the plane needs exactly two variables, and has {len(ranges)}")
+    if missing := [name for name in variables if name not in names]:
+        raise InputError(f"--at needs a value for {listed(missing)}")
+    sides = {name: _side(name, given) for name, given in ranges}
+    for name, given in fixed:
+        value = exact_number(given, name)
+        sides[name] = value, value
+    box = tuple(sides[name] for name in variables)
+    _check_size(box)
+    return box, (variables.index(names[0]), variables.index(names[1]))

@@ -1,0 +1,33 @@
+"""What `basins` returns, and how it prints."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ..checker.core.wording import Wording, decimal, plain
+from ..checker.present.results.basins import BasinsFindings
+from ..prover.certificate import Certificate
+from .certified import CertifiedResult
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasinsResult(BasinsFindings, CertifiedResult):
+    certificate: Certificate = field(repr=False)
+
+    def _lines(self) -> list[str]:
+        lines = [f"UNDECIDED: {self.reason}."] if self.reason else []
+        count = sum(cell.limit is not None for cell in self.cells)
+        if not count:
+            return lines
+        opening = "This much is proved" if self.reason else "PROVED"
+        cells = "1 cell" if count == 1 else f"{count} cells"
+        lines.append(f"{opening}: the limit for {_percent(self.decided)} of the area, in {cells}.")
+        rows = {name: _percent(share) for name, share in self.shares.items()}
+        rows["undecided"] = _percent(1 - self.decided, upward=True)
+        lines += (f"  {name:{max(map(len, rows))}}  {share:>7}" for name, share in rows.items())
+        context = self.certificate.verdict.sections[0].context
+        in_boxes = (context.regions[name] for name, basin in self.attractors.items() if basin.box is not None)
+        return [*lines, *(plain(Wording(context).region(region)) for region in in_boxes)]
+
+
+def _percent(share: Fraction, upward: bool = False) -> str:
+    return f"{decimal(100 * share, 2, upward)}%"

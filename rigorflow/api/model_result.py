@@ -1,0 +1,86 @@
+"""What `model` returns, as text and as LaTeX."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..checker.core.poly import Poly
+from ..checker.core.section import Section
+from ..checker.core.wording import Wording, plain
+from ..checker.dynamics.bounds import Flow
+from ..checker.present.results.findings import SystemFindings
+from ..models.coefficients import coefficients
+from ..models.problem import Problem
+from ..prover.certificate import Certificate
+from ..reporting.formulas import greek_display, latex_collected, latex_equations, latex_symbol, text_collected
+from .result import Result
+
+COLUMNS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelResult(SystemFindings, Result):
+    """`flow` gives each variable's derivative in time."""
+
+    flow: Mapping[str, str]
+    certificate: Certificate = field(repr=False)
+    _problem: Problem = field(repr=False)
+    _as_latex: bool = field(repr=False)
+
+    @property
+    def latex(self) -> str:
+        """The formulas as an `align*` display."""
+        return _latex(self._problem, self.certificate.verdict.sections[0])
+
+    def _details(self) -> dict[str, object]:
+        return {**super()._details(), "flow": dict(self.flow), **({"latex": self.latex} if self._as_latex else {})}
+
+    def __str__(self) -> str:
+        return self.latex if self._as_latex else _text(self._problem, self.certificate.verdict.sections[0])
+
+    def _repr_markdown_(self) -> str:
+        rows = self.latex.partition("\\begin{align*}")[2].rpartition("\\end{align*}")[0]
+        return f"$$\\begin{{aligned}}{rows}\\end{{aligned}}$$"
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        """A notebook prefers HTML to the typeset formulas, so none is offered."""
+
+
+def velocities(section: Section) -> dict[str, Poly]:
+    return {fact.variable: fact.velocity for fact in section.claimed(Flow)}
+
+
+def _equation(left: str, poly: Poly, problem: Problem) -> str:
+    terms = " ".join(term.replace(" ", "\0") for term in text_collected(coefficients(poly, problem)))
+    opening = f"  {left} = "
+    lines = textwrap.fill(
+        terms, COLUMNS, initial_indent=opening, subsequent_indent=" " * len(opening), break_long_words=False
+    )
+    return lines.replace("\0", " ")
+
+
+def _text(problem: Problem, section: Section) -> str:
+    context, flow, invariants = section.context, velocities(section), section.context.system.invariants
+    system, say = problem.system, Wording(context)
+    lines = [f"System: {plain(system.model.title)}"] if system.model else []
+    lines.append(f"Variables: {', '.join(system.variables)}")
+    if context.parameters and not system.model:
+        domain = f", with {plain(say.atoms(context.domain))}" if context.domain else ""
+        lines.append(f"Symbols: {', '.join(context.parameters)}{domain}")
+    lines += ["", "Loss", _equation(say.loss_letter, system.loss, problem)]
+    lines += ["", f"Flow (minus the gradient of {say.loss_letter})"]
+    lines += (_equation(f"d{name}/d{say.time}", velocity, problem) for name, velocity in flow.items())
+    lines += ["", "Invariants (constant on every orbit)"]
+    lines += [_equation(name, function, problem) for name, function in invariants.items()] or ["  none was found"]
+    return "\n".join(lines)
+
+
+def _latex(problem: Problem, section: Section) -> str:
+    flow, invariants = velocities(section), section.context.system.invariants
+    display = greek_display([*flow, *invariants, *problem.parameters])
+    equations = [
+        (latex_symbol(Wording(section.context).loss_letter), problem.system.loss),
+        *((rf"\dot{{{latex_symbol(display.get(name, name))}}}", velocity) for name, velocity in flow.items()),
+        *((latex_symbol(display.get(name, name)), function) for name, function in invariants.items()),
+    ]
+    return latex_equations((left, latex_collected(coefficients(poly, problem), display)) for left, poly in equations)

@@ -1,0 +1,44 @@
+"""What `orbit` returns, and how it prints."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from ..checker.core.syntax import write_number
+from ..checker.core.wording import exact
+from ..checker.present.results.enclosure import Enclosures
+from ..checker.present.results.orbit import OrbitFindings
+from ..prover.certificate import Certificate
+from .certified import CertifiedResult
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrbitResult(OrbitFindings, CertifiedResult):
+    certificate: Certificate = field(repr=False)
+
+    def _rows(self, box: Enclosures) -> list[str]:
+        width = max(map(len, self.variables))
+        return [f"  {name:{width}}  {side}" for name, side in zip(self.variables, box, strict=True)]
+
+    def _lines(self) -> list[str]:
+        start = f"({', '.join(map(exact, self.start))})"
+        subject = (
+            f"every orbit from within {exact(self.radius)} of {start}" if self.radius else f"the orbit from {start}"
+        )
+        lines = [f"PROVED, for {subject}:"]
+        if self.status != "proved":
+            lines = [f"UNDECIDED: {self.reason}.", f"This much is proved, for {subject}:"]
+        lines += self._invariant_lines()
+        lines += (f"Leaf: {name} {side}" for name, side in self.leaf.items())
+        time = "" if self.reached is None else _time(self.reached)
+        if self.limit is not None:
+            lines += [f"It converges to {self.limit.name}, in", *self._rows(self.limit.box)]
+            lines.append(f"  with the loss {self.limit.loss}")
+        else:
+            lines += [f"At time {time} it is in", *self._rows(self.state or ())]
+        lines += [f"{f'Until time {time}' if time else 'For all time'} it stays in", *self._rows(self.bound)]
+        return lines
+
+
+def _time(time: Fraction) -> str:
+    text = exact(time)
+    return text if len(text) <= 40 else write_number(time)
