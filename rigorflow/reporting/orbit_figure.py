@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
+from ..checker.core.context import Context
 from ..checker.core.section import Derived, Section
 from ..checker.core.system import System
 from ..checker.present.results.orbit import limit_name
@@ -76,7 +77,7 @@ def _loss(system: System, points: Array) -> Array:
 def _title(fact: Orbit, context: Context) -> str:
     subject = "Certified orbits from a box" if fact.request.radius else "Certified orbit"
     if fact.limit is not None:
-        return f"{subject}, converging to {fact.limit.region.label if fact.limit.region else limit_name(fact.limit, context)}"
+        return f"{subject}, converging to {limit_name(fact.limit, context)}"
     return f"{subject}, until time {drawable(fact.time or 0):.10g}" + ("; undecided from there on" * bool(fact.stopped))
 
 
@@ -132,6 +133,6 @@ def orbit_figure(section: Section, claim: int = 0) -> Figure:
             below.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(early)))
         if first.times[-1] > 0:
             below.set_xlim(0, max(trace.times[-1] for trace in traces))
-        above.set(title=_title(fact), ylabel="coordinates")
+        above.set(title=_title(fact, section.context), ylabel="coordinates")
         below.set(xlabel="time", ylabel="loss (middle curve)" if fact.request.radius else "loss")
     return figure

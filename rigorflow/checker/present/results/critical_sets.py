@@ -13,6 +13,7 @@ Kind = Literal["minimum", "saddle", "maximum", "degenerate"]
 Row = tuple[str, object]
 # With more coordinates, those that are 0 share one row.
 MOST_ROWS = 12
+ZERO = Enclosure(Fraction(0), Fraction(0))
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class CriticalPoint:
 
     def lines(self, variables: tuple[str, ...]) -> list[str]:
         rows: list[Row] = list(zip(variables, self.box, strict=True))
-        if len(rows) > MOST_ROWS and (0, 0) in self.box:
-            rows = [*(row for row in rows if row[1] != (0, 0)), ("all others", 0)]
+        if len(rows) > MOST_ROWS and ZERO in self.box:
+            rows = [*(row for row in rows if row[1] != ZERO), ("all others", 0)]
         where = " in the whole space; the leaf is singular there" if self.singular else ""
         return [f"{self.label}: {self.kind}{where}", *_table(rows, self.loss, self.spectrum)]
 
