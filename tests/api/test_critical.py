@@ -186,7 +186,7 @@ def test_a_short_proof_that_is_costly_to_check(monkeypatch, tmp_path):
     monkeypatch.setattr("rigorflow.checker.core.limits.BASE_WORK", 0)
     monkeypatch.setattr("rigorflow.checker.core.limits.WORK_PER_BYTE", 1)
     assert critical(loss("x^20 - x"), out=tmp_path / "c.json").complete
-    assert (tmp_path / "c.json").read_bytes().endswith(b"\n\n") and rigorflow.verify(tmp_path).status == "proved"
+    assert b'"work":' in (tmp_path / "c.json").read_bytes() and rigorflow.verify(tmp_path).status == "proved"
 
 
 def test_random_losses_against_resultants():

@@ -6,20 +6,16 @@ from fractions import Fraction
 import pytest
 
 from rigorflow.checker.core.limits import metered
-from rigorflow.checker.core.section import Derived, Section
 from rigorflow.checker.dynamics.bounds import Converges
 from rigorflow.checker.dynamics.hessians import Eigenvalues, Tangent
-from rigorflow.checker.dynamics.sets import Critical, CriticalList, Level, Manifold, Point
+from rigorflow.checker.dynamics.sets import Critical, CriticalList, Manifold, Point
 from rigorflow.checker.dynamics.stability import Attracts, NormallyHyperbolic
 from rigorflow.checker.enclosures.continua import compression
 from rigorflow.checker.enclosures.equations import Cell
 from rigorflow.checker.enclosures.lists import fails_on_box
 from rigorflow.checker.enclosures.matrices import eigenvalues
-from rigorflow.checker.enclosures.minima import NoSpuriousMinimum, SameLoss
+from rigorflow.checker.enclosures.minima import SameLoss
 from rigorflow.checker.enclosures.points import Located, lies_in_leaf
-from rigorflow.checker.enclosures.spectra import Spectrum
-from rigorflow.checker.present.results import analyze as analyze_result
-from rigorflow.checker.present.results import critical as critical_result
 from tests.checker.support import Toy, poly, refused
 
 WORK = "past the limit on work"
@@ -28,11 +24,6 @@ ON_A_LEAF = {"invariants": {"k": "0"}, "leaf": {"k": 0}}
 
 def box(*sides):
     return tuple((Fraction(low), Fraction(high)) for low, high in sides)
-
-
-def claiming(toy, *facts):
-    steps = tuple(Derived(fact, (), None, (), {}) for fact in facts)
-    return Section(toy.context, steps, steps)
 
 
 @pytest.mark.parametrize("radius", range(1, 8))
@@ -88,21 +79,6 @@ def test_a_range_must_hold_the_whole_enclosure_of_its_least_value():
     assert on_the_unit_circle("0", -2, "-3/2 -1", "1 3/2")
     with refused("positive eigenvalue is not shown to stay"):
         on_the_unit_circle("0", -2, "-3/2 -1", "3/2 3/2")
-
-
-def test_analyze_with_no_answer():
-    toy = Toy("x^2", **ON_A_LEAF)
-    result = analyze_result.result(claiming(toy))
-    assert (result["reason"], result["almost_all_reach_local_minimum"]) == ("convergence was not proved", None)
-    assert toy.says(NoSpuriousMinimum(True)).startswith("In the leaf,")
-
-
-def test_a_result_keeps_its_zeros():
-    toy = Toy("x^2", "x", **ON_A_LEAF)
-    region, zero = toy.set("S"), poly(0)
-    facts = Manifold(region, "linear space", zero), NormallyHyperbolic(True, region, zero, zero, zero)
-    result = critical_result.result(claiming(toy, *facts, Level(region, zero), Spectrum(region, box((2, 2)))))
-    assert (result["leaf"], result["continua"][0]["dimension"]) == ({"k": "0"}, 0)
 
 
 def test_long_numbers_are_paid_for():

@@ -4,16 +4,13 @@ from fractions import Fraction
 
 import pytest
 
-from rigorflow.checker.core.section import Derived, Section
-from rigorflow.checker.dynamics.bounds import Bounded, Converges
+from rigorflow.checker.dynamics.bounds import Converges
 from rigorflow.checker.dynamics.hessians import Curvature
-from rigorflow.checker.dynamics.measure import AlmostAll
 from rigorflow.checker.dynamics.sets import Critical, CriticalList, Level, Point
 from rigorflow.checker.dynamics.stability import Attracts
 from rigorflow.checker.enclosures.minima import NoSpuriousMinimum, SameLoss, SpuriousMinimum
 from rigorflow.checker.enclosures.points import Located
-from rigorflow.checker.present.results.analyze import result
-from tests.checker.support import Toy, atom_list, poly, refused
+from tests.checker.support import Toy, poly, refused
 
 WELLS = "(x^2 - 1)^2 + y^2"
 ON_LEAF = {"invariants": {"I": "y"}, "leaf": {"I": 1}}
@@ -175,44 +172,3 @@ class TestNoSpuriousMinimum:
         listed = CriticalList(**{"on_leaf": False, "regions": self.listed.regions} | scope)
         with refused("CriticalList is missing"):
             self.run(listed, self.falls, *self.points, SameLoss(self.a, self.b))
-
-
-class TestResult:
-    toy = Toy("(x^2 - 1)^2", parameters={"a": 1}, domain="a < 2", **ON_LEAF)
-    a, b = toy.set("A", "x = 1", on_leaf=True), toy.set("B", "x = -1", on_leaf=True)
-
-    def of(self, *facts, case=""):
-        claims = tuple(Derived(fact, atom_list(case), None, (), {}) for fact in facts)
-        return result(Section(self.toy.context, claims, claims))
-
-    def test_every_key(self):
-        facts = Bounded(1, poly(1), poly(1)), Converges(), Attracts(True, self.a), AlmostAll(True, (self.a,))
-        assert self.of(*facts, NoSpuriousMinimum(True)) == {
-            "status": "proved",
-            "variables": ["x", "y"],
-            "loss": "x^4 - 2*x^2 + 1",
-            "domain": ["-a + 2 > 0"],
-            "invariants": {"I": "y"},
-            "leaf": {"I": "1"},
-            "bounded": True,
-            "converges": True,
-            "almost_all_reach_local_minimum": True,
-            "spurious_minimum": False,
-        }
-        assert self.of(SpuriousMinimum(True, self.a, self.b))["spurious_minimum"] is True
-
-    def test_a_claim_in_one_case_gives_no_answer(self):
-        answer = self.of(Bounded(1, poly(1), poly(1)), Converges(), case="a > 0")
-        assert (answer["status"], answer["bounded"], answer["converges"]) == ("undecided", None, None)
-
-    def test_the_limits_must_all_be_minima_of_the_leaf(self):
-        for facts in (
-            [Attracts(True, self.a), AlmostAll(True, (self.a, self.b))],
-            [Attracts(False, self.a), AlmostAll(True, (self.a,))],
-            [Attracts(True, self.a), AlmostAll(False, (self.a,))],
-        ):
-            assert self.of(*facts)["almost_all_reach_local_minimum"] is None
-
-    def test_the_minima_must_be_those_of_the_leaf(self):
-        assert self.of(NoSpuriousMinimum(False))["spurious_minimum"] is None
-        assert self.of(SpuriousMinimum(False, self.a, self.b))["spurious_minimum"] is None

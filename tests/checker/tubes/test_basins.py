@@ -4,11 +4,6 @@ from fractions import Fraction
 
 import pytest
 
-from rigorflow.checker.core.section import Derived, Section
-from rigorflow.checker.dynamics.sets import Point
-from rigorflow.checker.dynamics.walls import Ends
-from rigorflow.checker.present.results.basins import result
-from rigorflow.checker.tubes.rules import RULES
 from tests.checker.support import Toy, atom, checked, refused
 from tests.checker.tubes.support import box, coordinate, piece, tube
 
@@ -140,23 +135,6 @@ def test_a_wrong_map_is_refused(witness, reason):
 def test_when_a_map_is_undecided(witness, reason):
     printed = verdict(witness, result="basins").result
     assert printed["status"] == "undecided" and printed["reason"].startswith(reason)
-
-
-@pytest.mark.parametrize("is_point", [True, False])
-def test_a_result_names_only_a_point_or_a_set_in_a_box(is_point):
-    toy = Toy(LOSS)
-    region = toy.set("M1", critical=True)
-    fact = toy.run("tubes.basins", basins(INSIDE), Ends(False, (), region))
-    steps = [
-        Derived(fact, (), RULES[-1], (), {}),
-        Derived(Point(region, None), () if is_point else (atom("x > 0"),), RULES[0], (), {}),
-    ]
-    section = Section(toy.context, tuple(steps), (steps[0],))
-    if is_point:
-        assert result(section)["attractors"] == {"M1": {"share": "1", "box": None}}
-    else:
-        with refused("a limit must be a point"):
-            result(section)
 
 
 def test_an_empty_map_says_so():

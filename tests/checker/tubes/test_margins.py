@@ -9,11 +9,10 @@ from rigorflow.checker.core.system import System, unit
 from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.checker.dynamics.sets import Level, Point
 from rigorflow.checker.dynamics.walls import Ends
-from rigorflow.checker.present.results.orbit import limit_name, shortfall
 from rigorflow.checker.tubes.cover import BATCH, MOST_CUTS, halves, read_cover
 from rigorflow.checker.tubes.field import Field, Functions, Survey
 from rigorflow.checker.tubes.goals import Goals, constants
-from rigorflow.checker.tubes.orbits import MOST_PLACES, Limit, Orbit, Request, rounded
+from rigorflow.checker.tubes.orbits import MOST_PLACES, rounded
 from rigorflow.checker.tubes.program import Program
 from rigorflow.checker.tubes.series import Evaluation, shape_of
 from rigorflow.checker.tubes.tube import (
@@ -131,40 +130,6 @@ def test_a_constant_is_known_only_to_one_unit():
     assert goals("k > 0", Fraction(0), Fraction(0)).reached(Band(POINT, [[[0]]], 4, Fraction(0))) == set()
     assert goals("k > 0", Fraction(0), Fraction(1, 99)).reached(Band(POINT, [[[0]]], 4, Fraction(0))) == set()
     assert goals("k > 0", Fraction(0), Fraction(1, 16)).reached(Band(POINT, [[[0]]], 4, Fraction(0))) == set()
-
-
-def test_only_the_origin_is_called_o():
-    names = [limit_name(Limit(None, box(*sides), (0, 0), False)) for sides in ([(0, 0)] * 2, [(0, 0), (1, 1)])]
-    assert names == ["O", "C1"]
-
-
-def up_to_time(time, *state, stopped=None):
-    return Orbit(
-        Request((Fraction(0),), Fraction(0), Fraction(1), 2), (), box(*state), time, box(*state), None, stopped
-    )
-
-
-@pytest.mark.parametrize(
-    ("state", "sharp"),
-    [
-        ([("0", "0.01")], True),
-        ([("0", "0.0101")], False),
-        ([("0", "0"), ("0", "1")], False),
-        ([("100", "101")], True),
-        ([("100", "101.005")], False),
-    ],
-)
-def test_an_orbit_is_proved_only_if_each_side_is_as_narrow_as_was_asked(state, sharp):
-    reason = "the enclosures are wider than was asked; ask for fewer digits"
-    assert shortfall(up_to_time(Fraction(1), *state)) == (None if sharp else reason)
-
-
-@pytest.mark.parametrize(
-    ("time", "words"),
-    [(0, "0"), (Fraction(2, 3), "0.666666666666"), (Fraction(2, 3 * 10**6), "0.00000066666666666")],
-)
-def test_the_time_reached_is_rounded_down(time, words):
-    assert f"at time {words}:" in shortfall(up_to_time(Fraction(time), (0, 0), stopped="time"))
 
 
 def test_minus_signs_and_the_time_zero_in_words():

@@ -437,16 +437,6 @@ def test_a_trap_may_end_in_a_set_that_is_a_box(described, passes):
             checked(section)
 
 
-def test_a_result_does_not_pass_on_a_suggestive_label():
-    witness = trapped()
-    witness["cover"][0]["set"] = "O"
-    steps = [{"rule": "core.set", "witness": {"label": "O", "box": [["0", "2"]]}}]
-    section = Toy(DOUBLE, "x").section([*steps, {"rule": "tubes.orbit", "witness": witness}])
-    assert checked(section).name is None
-    with refused("a limit is named M and a number"):
-        checked(section, result="orbit")
-
-
 # Rest
 
 

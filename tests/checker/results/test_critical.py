@@ -3,7 +3,6 @@ from fractions import Fraction as F
 
 import pytest
 
-from rigorflow.checker.core.section import Derived, Section
 from rigorflow.checker.dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from rigorflow.checker.dynamics.stability import NormallyHyperbolic
 from rigorflow.checker.enclosures.continua import SpectralRange
@@ -11,19 +10,15 @@ from rigorflow.checker.enclosures.lists import PartialList
 from rigorflow.checker.enclosures.points import Enclosed, Located
 from rigorflow.checker.enclosures.spectra import Spectrum
 from rigorflow.checker.present.results.critical import result
-from tests.checker.support import Toy, atom, poly, refused
+from tests.checker.results.support import box, claiming
+from tests.checker.support import Toy, poly, refused
 
 UP, DOWN, ZERO, UNKNOWN = (1, 2), (-2, -1), (0, 0), (-1, 1)
 ORIGIN = (ZERO, ZERO)
 
 
-def box(*sides):
-    return tuple((F(low), F(high)) for low, high in sides)
-
-
 def rebuilt(toy, *facts, in_a_case=()):
-    steps = [Derived(fact, (atom("1 = 1"),) * (fact in in_a_case), None, (), {}) for fact in facts]
-    return result(Section(toy.context, tuple(steps), tuple(steps)))
+    return result(claiming(toy, *facts, in_a_case=in_a_case))
 
 
 def point(region, spectrum=(UP, UP), at=ORIGIN):
@@ -42,7 +37,9 @@ def test_the_whole_object():
         "status": "proved",
         "variables": ["x", "y"],
         "loss": "x^2 + y^2",
+        "invariants": {},
         "leaf": {},
+        "covered": True,
         "within": [["-1/3", "1"], ["0", "1"]],
         "complete": True,
         "points": [
@@ -52,6 +49,7 @@ def test_the_whole_object():
                 "loss": ["0." + "6" * 20, "1"],
                 "spectrum": [["1", "2"]] * 2,
                 "kind": "minimum",
+                "singular": False,
             }
         ],
         "continua": [],
@@ -72,9 +70,34 @@ def test_the_whole_object():
 def test_kinds(spectrum, whole, on_leaf):
     toy = network()
     region = toy.set("P")
-    assert rebuilt(toy, *point(region, spectrum))["points"][0]["kind"] == whole
+    (found,) = rebuilt(toy, *point(region, spectrum))["points"]
+    assert (found["kind"], found["singular"]) == (whole, True)
     if on_leaf:
-        assert rebuilt(toy, *point(region, spectrum, (UP, UP)), Regular(region))["points"][0]["kind"] == on_leaf
+        (found,) = rebuilt(toy, *point(region, spectrum, (UP, UP)), Regular(region))["points"]
+        assert (found["kind"], found["singular"]) == (on_leaf, False)
+
+
+@pytest.mark.parametrize(
+    ("spectrum", "kind"),
+    [
+        ((DOWN, ZERO, UP), "saddle"),
+        ((DOWN, UNKNOWN, UP), "saddle"),
+        ((ZERO, (0, 1), UP), "degenerate"),
+        ((DOWN, (-1, 0), ZERO), "degenerate"),
+        ((ZERO, ZERO, UNKNOWN), "degenerate"),
+        (((-1, 0), ZERO, UP), None),
+        ((DOWN, ZERO, (0, 1)), None),
+        ((UNKNOWN, ZERO, UNKNOWN), None),
+    ],
+)
+def test_a_point_is_degenerate_only_if_it_cannot_be_a_saddle(spectrum, kind):
+    toy = Toy("x^2", "x y z")
+    facts = point(toy.set("P"), spectrum, [ZERO] * 3)
+    if kind:
+        assert rebuilt(toy, *facts)["points"][0]["kind"] == kind
+    else:
+        with refused("does not show its kind"):
+            rebuilt(toy, *facts)
 
 
 def test_an_enclosure_that_holds_zero_shows_no_kind():
@@ -134,7 +157,7 @@ def test_a_continuum():
     shape = [Manifold(region, "sphere", poly(3)), CriticalList(True, (region,))]
     sharp = SpectralRange(region, *box(DOWN), 0, *box(UP), F(1))
     found = rebuilt(toy, *shape, manifold, level, sharp)
-    expected = {"label": "B", "dimension": 3, "loss": ["0.5", "0.5"], "normally_hyperbolic": True}
+    expected = {"label": "B", "dimension": 3, "loss": ["0.5", "0.5"], "normally_hyperbolic": True, "meets_scope": True}
     expected |= {"spectrum": [["-2", "-1"], ["1", "2"]]}
     assert (found["leaf"], found["continua"]) == ({"k": "-1/2"}, [expected | {"slack": "1"}])
     found = rebuilt(toy, *shape, manifold, level, Spectrum(region, box(DOWN, UP)))
@@ -143,3 +166,43 @@ def test_a_continuum():
         rebuilt(toy, *shape, replace(manifold, on_leaf=False), level, sharp)
     with refused("is not a number"):
         rebuilt(toy, *shape, manifold, Level(region, poly("s")), sharp)
+
+
+def line(region, loss=0, dimension=1):
+    shape = Manifold(region, "linear space", poly(dimension))
+    hyperbolic = NormallyHyperbolic(False, region, poly(dimension), poly(1), poly(0))
+    return [shape, hyperbolic, Level(region, poly(loss)), Spectrum(region, box(ZERO, UP))]
+
+
+def test_a_point_is_no_continuum():
+    toy = Toy("x^2")
+    with refused("B is a point, not a continuum"):
+        rebuilt(toy, *line(toy.set("B"), dimension=0))
+
+
+def test_without_a_list_nothing_is_counted_twice():
+    toy = Toy("x^2")
+    first, second, single = toy.set("B1", "x = 0"), toy.set("B2", "x = 1"), toy.set("P")
+    found = rebuilt(toy, *line(first), *line(second, loss=1), *point(single, at=((2, 3), ZERO)))
+    assert (len(found["continua"]), len(found["points"]), found["covered"]) == (2, 1, False)
+    with refused("two of the continua are not shown to differ"):
+        rebuilt(toy, *line(first), *line(second))
+    with refused("a point is not shown to lie off a continuum"):
+        rebuilt(toy, *line(first), *point(single, at=(ZERO, UP)))
+
+
+@pytest.mark.parametrize(
+    ("conditions", "at", "in_a_case", "meets"),
+    [
+        ("x = 0, y = 1", 1, False, True),
+        ("x = 0, y = 1", 1, True, None),
+        ("x = 0, y = 3", 3, False, None),
+        ("y = 1", 1, False, None),
+    ],
+)
+def test_a_continuum_meets_the_box_only_if_one_of_its_points_is_there(conditions, at, in_a_case, meets):
+    toy = Toy("x^2")
+    region, witness = toy.set("B", "x = 0"), Located(toy.set("P", conditions), box(ZERO, (at, at)))
+    listed = CriticalList(False, (region,), box(UNKNOWN, UP))
+    found = rebuilt(toy, *line(region), listed, witness, in_a_case=[witness] if in_a_case else [])
+    assert found["continua"][0]["meets_scope"] is meets

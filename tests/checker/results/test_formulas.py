@@ -44,7 +44,12 @@ def test_no_other_defined_symbol(numerator, denominator, root):
 def test_the_result_of_compare():
     toy, step = Toy("x*y"), {"rule": "core.loss-form", "witness": {"form": "2*x*y + 1", "factor": "2", "constant": "1"}}
     expected = {"status": "proved", "variables": ["x", "y"], "loss": "x*y", "factor": "2", "differences": []}
-    assert checked(toy.section([step]), result="compare").result == expected | {"domain": []}
+    assert checked(toy.section([step]), result="compare").result == expected | {
+        "domain": [],
+        "invariants": {},
+        "typed_loss": "2*x*y + 1",
+        "constant": "1",
+    }
     with refused("exactly one claim"):
         checked(toy.section([step, step], [0, 1]), result="compare")
     with refused("exactly one claim"):
