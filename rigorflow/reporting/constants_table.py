@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..checker.enclosures.intervals import Interval
+from ..checker.enclosures.intervals import Side
 from .enclosures import DIGITS, table, tex_interval
 from .evidence import Evidence
 from .macros import Macro, interval_macros
@@ -28,7 +28,7 @@ CAPTION = (
 )
 
 
-def _enclosures(evidence: Evidence, formula: str) -> list[Interval]:
+def _enclosures(evidence: Evidence, formula: str) -> list[Side]:
     return [evidence.enclose(formula, n=Fraction(1, length), kappa=Fraction(leaf)) for length, leaf in CASES]
 
 

@@ -8,8 +8,8 @@ from ..checker.core.context import Context
 from ..checker.core.limits import Refusal
 from ..checker.core.poly import Poly
 from ..checker.core.wording import decimal
-from ..checker.enclosures.intervals import Interval, Ranges
-from ..checker.tubes.goals import constants
+from ..checker.enclosures.intervals import Ranges, Side
+from ..checker.enclosures.symbols import enclose_symbols
 from .tex import BREAK, tex_math, wrapped
 
 DIGITS = 12
@@ -42,24 +42,24 @@ def tex_bound(value: Fraction, upward: bool, digits: int | None = None) -> str:
     return f"{lead[:-1]}10^{{{exponent}}}" if lead in ("1", "-1") else rf"{tex_math(lead)} \cdot 10^{{{exponent}}}"
 
 
-def tex_interval(interval: Interval, digits: int | None = None) -> str:
+def tex_interval(interval: Side, digits: int | None = None) -> str:
     low, high = tex_bound(interval[0], False, digits), tex_bound(interval[1], True, digits)
     return f"[{low},{BREAK}{high}]"
 
 
-def tex_enclosure(interval: Interval, digits: int) -> str:
+def tex_enclosure(interval: Side, digits: int) -> str:
     """An interval, or one number where that is exact."""
     low = tex_bound(interval[0], False, digits)
     return low if low == tex_bound(interval[1], True, digits) else tex_interval(interval, digits)
 
 
-def enclose(context: Context, poly: Poly, values: dict[str, Fraction] | None = None) -> Interval | None:
+def enclose(context: Context, poly: Poly, values: dict[str, Fraction] | None = None) -> Side | None:
     """A constant of a section at these values of its parameters, in exact interval arithmetic, if they fix it."""
     given = {name: (value, value) for name, value in (values or {}).items()}
     if not context.depends_on(poly) <= {*given, *context.definitions}:
         return None
     try:
-        return Ranges(constants(context, given, [poly], BITS))(poly)
+        return Ranges(enclose_symbols(context, given, [poly], BITS))(poly)
     except Refusal:
         # A divisor is too close to 0 for this precision.
         return None

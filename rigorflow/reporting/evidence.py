@@ -14,7 +14,7 @@ from ..checker.core.records import Record
 from ..checker.core.section import Section
 from ..checker.core.system import unit
 from ..checker.dynamics.sets import Point
-from ..checker.enclosures.intervals import Interval
+from ..checker.enclosures.intervals import Side
 from ..checker.vectors.space import SCALAR_AXIS, apply_operator, power_of
 from ..errors import InputError
 from ..models.expression import parse
@@ -131,7 +131,7 @@ class Evidence:
         text = re.sub(r"√\(([^()]*)\)", lambda root: self._held(self._root(self.value(root[1]))), text)
         return self._with_operators_applied(self._arithmetic(text))
 
-    def enclose(self, formula: str, **values: Fraction) -> Interval:
+    def enclose(self, formula: str, **values: Fraction) -> Side:
         """A constant, at these values of the parameters."""
         interval = enclose(self._context, self.value(formula), values)
         if interval is None:

@@ -11,7 +11,7 @@ from ..checker.core.wording import Wording
 from ..checker.dynamics.hessians import Eigenvalues
 from ..checker.dynamics.sets import GlobalMinima, Level, Manifold, Point
 from ..checker.enclosures.continua import SpectralRange
-from ..checker.enclosures.intervals import Interval
+from ..checker.enclosures.intervals import Side
 from ..checker.enclosures.points import Enclosed
 from ..checker.enclosures.spectra import Spectrum
 from ..checker.tubes.basins import Basins
@@ -21,7 +21,7 @@ from .sources import Source, ascii_word
 from .tex import tex_math, tex_name, wrapped
 from .theorems import LONGEST, sentence
 
-Quantity = tuple[str, Poly | Interval]
+Quantity = tuple[str, Poly | Side]
 Macro = tuple[str, str]
 
 
@@ -29,13 +29,13 @@ def _math(formula: str) -> str:
     return rf"\ensuremath{{{formula}}}"
 
 
-def interval_macros(key: str, interval: Interval, digits: int | None = None) -> Iterator[Macro]:
+def interval_macros(key: str, interval: Side, digits: int | None = None) -> Iterator[Macro]:
     yield key, _math(tex_interval(interval, digits))
     yield f"{key}/lo", _math(tex_bound(interval[0], False, digits))
     yield f"{key}/hi", _math(tex_bound(interval[1], True, digits))
 
 
-def _named(prefix: str, names: Iterable[object], values: Iterable[Poly | Interval]) -> Iterator[Quantity]:
+def _named(prefix: str, names: Iterable[object], values: Iterable[Poly | Side]) -> Iterator[Quantity]:
     return ((f"{prefix}/{name}", value) for name, value in zip(names, values, strict=True))
 
 

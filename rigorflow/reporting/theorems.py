@@ -9,7 +9,7 @@ from ..checker.core.reader import IDENTIFIER
 from ..checker.core.section import Derived, Section
 from ..checker.core.wording import Wording, listed
 from ..checker.dynamics.sets import Critical
-from ..checker.enclosures.intervals import Interval
+from ..checker.enclosures.intervals import Side
 from ..checker.enclosures.points import Enclosed
 from ..checker.enclosures.spectra import Spectrum
 from .enclosures import joined, table, tex_enclosure
@@ -92,10 +92,10 @@ def _point_table(label: str, section: Section, points: Sequence[Enclosed], spect
     crowded = len(points) * (2 * len(variables) + 1) > ROOMY
     digits = FEW_DIGITS if crowded else MANY_DIGITS
 
-    def value(interval: Interval) -> str:
+    def value(interval: Side) -> str:
         return f"${tex_enclosure(interval, digits)}$"
 
-    def member(name: str, interval: Interval) -> str:
+    def member(name: str, interval: Side) -> str:
         text = tex_enclosure(interval, digits)
         relation = r"\in" if text.startswith("[") else "="
         return rf"$\mbox{{${tex_math(name)} {relation} {{}}$}}{text}$"

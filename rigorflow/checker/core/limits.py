@@ -26,7 +26,7 @@ BASE_WORK = 1_000_000
 WORK_PER_BYTE = 250
 OUT_OF_WORK = "past the limit on work for an input of this size"
 
-MEMORY = 300_000_000  # bytes, beyond those of the parsed file
+MEMORY = 200_000_000  # bytes beyond those of the parsed file; one last operation may double them
 MEMORY_PER_BYTE = 40  # for each byte that is not blank, where that is more
 LARGE_TABLE = 10_000_000  # bytes
 WORK_BETWEEN_READINGS = 10_000

@@ -9,9 +9,11 @@ from ..core.poly import Poly
 from ..core.reader import Fields, as_list, as_number
 from ..core.step import Step, rule
 from ..core.system import unit
+from ..dynamics.theorems import SPECTRAL
 from ..enclosures import theorems
-from ..enclosures.intervals import ZERO, Interval, as_integer_rows, as_interval, within
-from ..enclosures.matrices import eigenvalues, inertia
+from ..enclosures.integers import as_integer_rows
+from ..enclosures.intervals import ZERO, Interval, as_interval, within
+from ..enclosures.matrices import as_points, eigenvalues, inertia
 from ..enclosures.spectra import Spectrum
 
 
@@ -21,7 +23,7 @@ def _read_bracket(value: object, unknowns: Sequence[Poly]) -> tuple[Poly, list[I
     rows: Sequence[list[Fraction]] = fields.each("matrix", lambda row: list(map(as_number, as_list(row))))
     demand(len(rows) == size and all(len(row) == size for row in rows), f"expected a {size} by {size} matrix")
     demand(list(rows) == list(map(list, zip(*rows, strict=True))), "the matrix is not symmetric")
-    found = eigenvalues([[(entry, entry) for entry in row] for row in rows], fields.take("vectors", as_integer_rows))
+    found = eigenvalues(as_points(rows), fields.take("vectors", as_integer_rows))
     fields.finish()
     below, at, _ = inertia(rows)
     found[below : below + at] = [ZERO] * at
@@ -29,7 +31,7 @@ def _read_bracket(value: object, unknowns: Sequence[Poly]) -> tuple[Poly, list[I
     return Poly.sum(weight * image for weight, image in zip(unknowns, images, strict=True)), found
 
 
-@rule("bracket", theorems.WEYL, theorems.SYLVESTER)
+@rule("bracket", SPECTRAL, theorems.WEYL, theorems.SYLVESTER)
 def bracket(step: Step) -> Spectrum:
     """If A ≤ H ≤ B on a set, as quadratic forms, the k-th eigenvalue of H lies between those of A and of B."""
     step.demand_numbers()
@@ -42,6 +44,6 @@ def bracket(step: Step) -> Spectrum:
     least, lows = step.witness.take("below", lambda value: _read_bracket(value, unknowns))
     greatest, highs = step.witness.take("above", lambda value: _read_bracket(value, unknowns))
     step.require_all(step.context.members(region), [ge(form, least), ge(greatest, form)])
-    found = [(low, high) for (low, _), (_, high) in zip(lows, highs, strict=True)]
+    found = [Interval(under.low, over.high) for under, over in zip(lows, highs, strict=True)]
     demand(within(found, stated), "an interval is not shown to hold its eigenvalue")
     return Spectrum(region, stated)

@@ -9,15 +9,17 @@ from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.reader import Fields, as_list
 from ..core.step import Step, rule
+from ..core.theorem import Theorem
 from ..dynamics.sets import Critical, CriticalList
 from ..enclosures.equations import Equations
-from ..enclosures.intervals import ZERO, Interval, apart, as_integer_rows, as_interval, quotient, within
+from ..enclosures.integers import as_integer_rows
+from ..enclosures.intervals import Interval, apart, as_interval, intervals, within
 from ..enclosures.points import Located
 from ..enclosures.theorems import KRAWCZYK
 from ..enclosures.trees import check_tree
 from .reduction import Reduced, chart_box, chart_variables
 
-ELIMINATION = "the elimination lemma (proved in the rigorflow docs)"
+ELIMINATION = Theorem("the elimination lemma", "elimination lemma", ours=True)
 
 Cores = Mapping[Region, Mapping[str, Interval]]
 
@@ -50,8 +52,8 @@ def _check_chart(step: Step, reduced: Reduced, pivot: str, chart: object, cores:
             region = fields.take(key, step.region)
             demand(region in cores, "a direction names a set that is not in the list")
             core = cores[region]
-            demand(all(sign * end > 0 for end in core[pivot]), f"the pivot of a point is not shown to be {key}")
-            ratios = [quotient(core[name], core[pivot]) for name in names]
+            demand(core[pivot].sign == sign, f"the pivot of a point is not shown to be {key}")
+            ratios = [core[name] / core[pivot] for name in names]
             demand(within(ratios, box), "a point is not shown to lie in the direction that names it")
         fields.finish()
         return box
@@ -71,14 +73,13 @@ def critical_list(step: Step) -> CriticalList:
     reduced, variables = step.premise(Reduced), step.system.variables
     _demand_hyperboloid(step, reduced.kept)
     points, rest = step.witness.each("points", step.region), step.witness.optional("rest", step.region)
-    boxes = [step.premise(Located, region=region).box for region in points]
+    boxes = [intervals(step.premise(Located, region=region).box) for region in points]
     demand(all(apart(*pair) for pair in combinations(boxes, 2)), "two of the points are not shown to differ")
     cores = {region: dict(zip(variables, box, strict=True)) for region, box in zip(points, boxes, strict=True)}
     for region, core in cores.items():
         step.premise(Critical, region=region)
         step.require_all(step.context.members(region), step.context.leaf_equations)
-        sides = [core[name] for name in reduced.kept]
-        demand(apart(sides, [ZERO] * len(sides)), "the kept variables of a point may all be 0")
+        demand(any(0 not in core[name] for name in reduced.kept), "the kept variables of a point may all be 0")
 
     charts = step.witness.take("charts", as_list)
     demand(len(charts) == len(reduced.kept), "expected a chart for each kept variable")

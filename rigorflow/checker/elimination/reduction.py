@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from ..core.context import Box
-from ..core.limits import demand, spend
+from ..core.limits import counted, demand
 from ..core.poly import Poly, monomial_degree
 from ..core.reader import as_identifier, as_list
 from ..core.step import Fact, Step, rule
 from ..core.syntax import read_poly
 from ..core.wording import Wording
 from ..enclosures.equations import Equations
+from ..enclosures.intervals import Interval
 from ..enclosures.trees import check_tree
 
 
@@ -26,9 +26,9 @@ class Reduced(Fact):
     def words(self, say: Wording) -> str:
         kept = f"({', '.join(map(say.symbol, self.kept))})"
         return (
-            f"The loss stays the same if ${kept}$ is multiplied, and the other variables are divided, by one number. "
-            f"For each ${kept} ≠ 0$, it is stationary in the others at exactly one point, where its value is "
-            f"${say.factor(self.numerator)}/{say.factor(self.denominator)}$."
+            f"The loss stays the same if ${kept}$ is multiplied, and the other variables are divided, by one number "
+            f"other than $0$. For each ${kept} ≠ 0$, it is stationary in the others at exactly one point, where its "
+            f"value is ${say.factor(self.numerator)}/{say.factor(self.denominator)}$."
         )
 
 
@@ -38,13 +38,13 @@ def chart_variables(kept: Sequence[str], pivot: str) -> list[str]:
 
 def chart_box(kept: Sequence[str]) -> Box:
     """Each line through 0 has a point whose largest coordinate, the pivot, is 1. The others lie in this box."""
-    return ((Fraction(-1), Fraction(1)),) * (len(kept) - 1)
+    return (Interval.about(0, 1),) * (len(kept) - 1)
 
 
 def _demand_balanced(loss: Poly, kept: Sequence[str]) -> None:
-    spend(len(loss.terms) * len(kept))
-    for monomial in loss.terms:
-        degree = sum(power for name, power in monomial if name in kept)
+    names = set(kept)
+    for monomial in counted(loss.terms):
+        degree = sum(power for name, power in monomial if name in names)
         demand(monomial_degree(monomial) == 2 * degree, "a term of the loss has unequal degrees in the two groups")
         demand(degree <= 2, "the loss is not quadratic in the eliminated variables")
 

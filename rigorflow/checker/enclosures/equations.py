@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from operator import mul
 from typing import NamedTuple
 
 from ..core import limits
 from ..core.context import Box
-from ..core.limits import demand, spend
+from ..core.limits import demand, make_room, spend
 from ..core.poly import Monomial, Poly, monomial_degree
 from ..core.reader import as_list
 from ..core.syntax import read_poly
-from .intervals import largest_bits, over_common_denominator, pay_for_products
+from .integers import largest_bits, over_common_denominator, pay_for_products
 
 
 class Cell(NamedTuple):
@@ -35,6 +36,7 @@ class Cell(NamedTuple):
     def halves(self, axis: int) -> tuple[Cell, Cell]:
         """The lower half and the upper half."""
         centre, radii, scale = self
+        spend(8 + 2 * len(centre) * (1 + self.bits // 16))
         if radii[axis] % 2:
             centre, radii, scale = tuple(2 * c for c in centre), tuple(2 * r for r in radii), 2 * scale
         half = radii[axis] // 2
@@ -75,6 +77,8 @@ class Equations:
         self.rows = [[(place[m], value.numerator) for m, value in poly.terms.items()] for poly in self.polys]
         self.degrees = [monomial_degree(monomial) for monomial in self.monomials]
         self.even = [all(power % 2 == 0 for _, power in monomial) for monomial in self.monomials]
+        self._odd = [not even for even in self.even]
+        make_room(10 * sum(self.degrees))
         # For each variable, the pairs (divisor, monomial) in the order of Horner's scheme for a Taylor shift.
         self.shifts = [
             [pair for done in range(len(by)) for power in range(len(by), done, -1) for pair in by[power]]
@@ -95,15 +99,18 @@ class Equations:
         bits = self._degree * cell_bits + self._bits + weight_bits
         pay_for_products(self._operations, bits // 2, max(cell_bits, min(self._bits, weight_bits)))
         pay_for_products(4 * len(self.monomials), bits // 4, bits // 2)
+        make_room(len(self.monomials) * bits // 3)
         values = [0] * len(self.monomials)
         for weight, row in zip(weights, self.rows, strict=True):
-            for index, coefficient in row:
-                values[index] += weight * coefficient
+            if weight:
+                for index, coefficient in row:
+                    values[index] += weight * coefficient
         powers = [cell.scale**power for power in range(self._degree, -1, -1)]
         values = [value * powers[degree] for value, degree in zip(values, self.degrees, strict=True)]
         for centre, pairs in zip(cell.centre, self.shifts, strict=True):
-            for divisor, index in pairs:
-                values[divisor] += centre * values[index]
+            if centre:
+                for divisor, index in pairs:
+                    values[divisor] += centre * values[index]
         sizes = [1] * len(values)
         for index, divisor, axis in self.factors:
             sizes[index] = sizes[divisor] * cell.radii[axis]
@@ -111,11 +118,11 @@ class Equations:
 
     def bounds(self, weights: Sequence[int], cell: Cell) -> tuple[int, int]:
         """Bounds on the expansion for u in [−1, 1]ⁿ, where a product of squares is not negative."""
-        low, *terms = self.expand(weights, cell)
-        high = low
-        for value, even in zip(terms, self.even[1:], strict=True):
-            low += min(value, 0) if even else -abs(value)
-            high += max(value, 0) if even else abs(value)
+        terms = self.expand(weights, cell)
+        spread = sum(map(abs, compress(terms, self._odd)))
+        constant, *squares = compress(terms, self.even)
+        low = constant - spread + sum(value for value in squares if value < 0)
+        high = constant + spread + sum(value for value in squares if value > 0)
         return low, high
 
     def excludes(self, weights: Sequence[int], cell: Cell) -> bool:

@@ -1,71 +1,136 @@
 """Intervals with rational ends. Arithmetic is exact, and what must be rounded is rounded outward."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import ceil, floor, isqrt, lcm
+from math import ceil, floor, isqrt
+from typing import NamedTuple
 
-from ..core import limits
-from ..core.context import Box
-from ..core.limits import demand, spend
-from ..core.poly import Monomial, Poly, monomial_degree, size_in_bits
-from ..core.reader import as_index, as_integer, as_list, as_number
-from ..core.wording import decimal
+from ..core.limits import demand, make_room, spend
+from ..core.poly import Monomial, Poly, monomial_degree, pay_for_number, size_in_bits
+from ..core.reader import as_list, as_number
+from .integers import largest_bits, over_common_denominator, pay_for_fractions, pay_for_products
 
-Interval = tuple[Fraction, Fraction]
-ZERO: Interval = (Fraction(0), Fraction(0))
+Side = tuple[Fraction, Fraction]  # the two ends of a side of a box; an Interval is one
 
 
-def pay_for_products(count: int, left_bits: int, right_bits: int) -> None:
-    """Pay for so many products of two integers of these sizes, each added to a sum."""
-    spend(1 + count * (120_000 + (left_bits + 60) * (right_bits + 60)) // 1_000_000)
+class Interval(NamedTuple):
+    """The closed interval from `low` to `high`. The result of an operator holds each result on members.
+
+    A number counts as the interval of that one point. The operators are those of arithmetic, not a tuple's.
+    """
+
+    low: Fraction
+    high: Fraction
+
+    @staticmethod
+    def of(value: Side | Fraction | int) -> Interval:
+        return Interval(*value) if isinstance(value, tuple) else Interval.about(value, 0)
+
+    @staticmethod
+    def about(centre: Fraction | int, radius: Fraction | int) -> Interval:
+        middle = Fraction(centre)
+        return Interval(middle - radius, middle + radius) if radius else Interval(middle, middle)
+
+    @property
+    def is_point(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def width(self) -> Fraction:
+        pay_for_fractions(self)
+        return self.high - self.low
+
+    @property
+    def sign(self) -> int:
+        """1 or −1 if every member has that sign, and else 0."""
+        return (self.low > 0) - (self.high < 0)
+
+    def is_below(self, other: Interval) -> bool:
+        """Whether each member is less than each member of the other."""
+        return self.high < other.low
+
+    def __contains__(self, value: Fraction | int) -> bool:  # type: ignore[override]
+        return self.low <= value <= self.high
+
+    def __neg__(self) -> Interval:
+        return Interval(-self.high, -self.low)
+
+    def __add__(self, other: Interval | Fraction | int) -> Interval:  # type: ignore[override]
+        low, high = Interval.of(other)
+        pay_for_fractions((*self, low, high))
+        return Interval(self.low + low, self.high + high)
+
+    def __sub__(self, other: Interval | Fraction | int) -> Interval:
+        return self + -other
+
+    def __mul__(self, other: Interval | Fraction | int) -> Interval:  # type: ignore[override]
+        factor = Interval.of(other)
+        pay_for_fractions(4 * (*self, *factor))
+        corners = [a * b for a in self for b in factor]
+        return Interval(min(corners), max(corners))
+
+    def __rmul__(self, other: Fraction | int) -> Interval:  # type: ignore[override]
+        return self * other
+
+    def __truediv__(self, other: Interval | Fraction | int) -> Interval:
+        divisor = Interval.of(other)
+        demand(0 not in divisor, "the enclosure of a divisor holds 0")
+        return self * Interval(1 / divisor.high, 1 / divisor.low)
+
+    def __and__(self, other: Interval) -> Interval:
+        """The common part of two enclosures of one value."""
+        return Interval(max(self.low, other.low), min(self.high, other.high))
+
+    def square_root(self, bits: int) -> Interval:
+        """Each end is within 2^−bits of the true one, and is exact if that is rational."""
+        demand(self.low >= 0, "the enclosure of a square is not positive")
+        ends = []
+        for end, upward in ((self.low, False), (self.high, True)):
+            pay_for_products(8, bits + size_in_bits(end), bits + size_in_bits(end))
+            square = end.numerator * end.denominator << 2 * bits
+            root = isqrt(square)
+            ends.append(Fraction(root + (upward and root * root < square), end.denominator << bits))
+        return Interval(*ends)
+
+    def outward(self, parts: int) -> Interval:
+        """The least interval around this one whose ends are multiples of 1/parts."""
+        pay_for_products(8, parts.bit_length(), parts.bit_length() + max(map(size_in_bits, self)))
+        return Interval(Fraction(floor(self.low * parts), parts), Fraction(ceil(self.high * parts), parts))
+
+    def halves(self) -> tuple[Interval, Interval]:
+        pay_for_number(size_in_bits(self.low) + size_in_bits(self.high))
+        middle = (self.low + self.high) / 2
+        return Interval(self.low, middle), Interval(middle, self.high)
+
+    def slices(self, count: int) -> Iterator[Interval]:
+        """So many intervals of one width that cover this one."""
+        step = self.width / count
+        for index in range(count):
+            pay_for_fractions((self.low, step))
+            yield Interval(self.low + index * step, self.low + (index + 1) * step)
 
 
-def pay_for_fractions(numbers: Iterable[Fraction]) -> None:
-    """Pay for a few operations on each of these numbers."""
-    spend(sum(2 + (size_in_bits(number) // 1200) ** 2 for number in numbers))
-
-
-def largest_bits(numbers: Iterable[int]) -> int:
-    return max(map(int.bit_length, numbers), default=0)
-
-
-def over_common_denominator(numbers: Sequence[Fraction | int]) -> tuple[list[int], int]:
-    """Integers, and the positive denominator over which they are these numbers."""
-    scale = 1
-    for denominator in {number.denominator for number in numbers}:
-        pay_for_products(2, scale.bit_length(), denominator.bit_length())
-        scale = lcm(scale, denominator)
-    pay_for_products(len(numbers), scale.bit_length(), max(map(size_in_bits, numbers), default=0) // 2)
-    return [number.numerator * (scale // number.denominator) for number in numbers], scale
+ZERO = Interval.of(0)
 
 
 def as_interval(value: object) -> Interval:
     ends = [as_number(end) for end in as_list(value)]
     demand(len(ends) == 2 and ends[0] <= ends[1], "an interval is a low end, then a high end")
-    return ends[0], ends[1]
+    return Interval(*ends)
 
 
-def as_bits(value: object) -> int:
-    return as_index(value, limits.COEFFICIENT_BITS)
+def intervals(box: Iterable[Side]) -> tuple[Interval, ...]:
+    return tuple(Interval(low, high) for low, high in box)
 
 
-def as_integers(value: object) -> list[int]:
-    """A list of integers, each a JSON integer or, if it is too long for that, a string."""
-    numbers = [as_number(entry) if isinstance(entry, str) else as_integer(entry) for entry in as_list(value)]
-    demand(all(number.denominator == 1 for number in numbers), "expected integers")
-    return [number.numerator for number in numbers]
-
-
-def as_integer_rows(value: object) -> list[list[int]]:
-    return [as_integers(row) for row in as_list(value)]
-
-
-def within(inner: Sequence[Interval], outer: Sequence[Interval]) -> bool:
+def within(inner: Sequence[Side], outer: Sequence[Side]) -> bool:
     pay_for_fractions(end for side in (*inner, *outer) for end in side)
     return all(a <= low and high <= b for (low, high), (a, b) in zip(inner, outer, strict=True))
 
 
-def apart(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
+def apart(first: Sequence[Side], second: Sequence[Side]) -> bool:
     """Whether two closed boxes have no point in common."""
     for (low, high), (a, b) in zip(first, second, strict=True):
         pay_for_fractions((low, high, a, b))
@@ -74,50 +139,31 @@ def apart(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
     return False
 
 
-def is_point(box: Box) -> bool:
+def is_point(box: Iterable[Side]) -> bool:
     return all(low == high for low, high in box)
 
 
-def outward(interval: Interval, bits: int) -> Interval:
-    """An interval around this one, whose ends are multiples of 2^−bits."""
-    unit = 1 << bits
-    pay_for_products(8, bits, bits + max(map(size_in_bits, interval)))
-    return Fraction(floor(interval[0] * unit), unit), Fraction(ceil(interval[1] * unit), unit)
+def hull(boxes: Iterable[Sequence[Side]]) -> tuple[Interval, ...]:
+    """The least box that holds them all."""
+    return tuple(
+        Interval(min(low for low, _ in sides), max(high for _, high in sides)) for sides in zip(*boxes, strict=True)
+    )
 
 
-def quotient(numerator: Interval, denominator: Interval) -> Interval:
-    demand(denominator[0] > 0 or denominator[1] < 0, "the enclosure of a divisor holds 0")
-    pay_for_fractions(4 * (*numerator, *denominator))
-    corners = [a / b for a in numerator for b in denominator]
-    return min(corners), max(corners)
-
-
-def square_root(interval: Interval, bits: int) -> Interval:
-    """Each end is within 2^−bits of the true one, and is exact if that is rational."""
-    demand(interval[0] >= 0, "the enclosure of a square is not positive")
-    ends = []
-    for end, upward in zip(interval, (False, True), strict=True):
-        pay_for_products(8, bits + size_in_bits(end), bits + size_in_bits(end))
-        square = end.numerator * end.denominator << 2 * bits
-        root = isqrt(square)
-        ends.append(Fraction(root + (upward and root * root < square), end.denominator << bits))
-    return ends[0], ends[1]
-
-
-def enclosure(interval: Interval, places: int | None = None) -> list[str]:
-    """Two decimal strings, rounded outward. By default an end that is a decimal is written in full."""
-    pay_for_fractions(4 * interval)
-    if places is None:
-        places = max(20, *(end.denominator.bit_length() for end in interval))
-    return [decimal(interval[0], places, upward=False), decimal(interval[1], places, upward=True)]
+def volume(box: Iterable[Side]) -> Fraction:
+    total = Fraction(1)
+    for side in intervals(box):
+        pay_for_fractions((total, *side))
+        total *= side.width
+    return total
 
 
 class Ranges:
     """Encloses the values of polynomials, term by term, while each symbol stays in its interval."""
 
-    def __init__(self, intervals: Mapping[str, Interval]) -> None:
-        ends, self._scale = over_common_denominator([end for interval in intervals.values() for end in interval])
-        self._sides = dict(zip(intervals, zip(ends[::2], ends[1::2], strict=True), strict=True))
+    def __init__(self, sides: Mapping[str, Side]) -> None:
+        ends, self._scale = over_common_denominator([end for side in sides.values() for end in side])
+        self._sides = dict(zip(sides, zip(ends[::2], ends[1::2], strict=True), strict=True))
         self._bits = largest_bits([self._scale, *ends])
         self._known: dict[Monomial, tuple[int, int]] = {(): (1, 1)}
 
@@ -145,6 +191,7 @@ class Ranges:
         pay_for_products(2 * len(coefficients), bits, largest_bits(coefficients))
         pay_for_products(40 + degree, 0, 0)
         pay_for_products(4 + degree, bits, bits // 2)
+        make_room(degree * bits // 4)
         lows, highs = [0] * (degree + 1), [0] * (degree + 1)
         for monomial, coefficient in zip(poly.terms, coefficients, strict=True):
             least, greatest = sorted(coefficient * end for end in self._monomial(monomial))
@@ -154,8 +201,8 @@ class Ranges:
         for least, greatest in zip(lows, highs, strict=True):
             low, high = low * self._scale + least, high * self._scale + greatest
         denominator *= self._scale**degree
-        return Fraction(low, denominator), Fraction(high, denominator)
+        return Interval(Fraction(low, denominator), Fraction(high, denominator))
 
 
-def over(variables: Sequence[str], box: Box) -> Ranges:
+def over(variables: Sequence[str], box: Sequence[Side]) -> Ranges:
     return Ranges(dict(zip(variables, box, strict=True)))

@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from ..core.context import Box, Context, Region
-from ..core.limits import demand, spend
+from ..core.limits import counted, demand
 from ..core.poly import Poly, monomial_degree
 from ..core.reader import as_list, as_number, as_text
 from ..core.step import Fact, Step, rule
 from ..core.wording import Wording, box_words, exact, listed
 from ..dynamics.sets import CriticalList
 from .equations import Equations, combination, read_multipliers
-from .intervals import ZERO, apart, over, within
+from .intervals import Interval, apart, over, within
 from .points import Located, leaf_defects
 from .trees import check_tree
 
@@ -67,11 +67,10 @@ def homogeneous(poly: Poly) -> Poly:
 
 def far_faces(size: int, radius: Fraction) -> list[Box]:
     """Boxes that hold (x/s, 1/s) for each x whose largest coordinate has the absolute value s ≥ radius."""
-    spend(4 * size * size)
-    one = Fraction(1)
+    whole, reciprocals = Interval.about(0, 1), Interval(Fraction(0), 1 / radius)
     return [
-        (*((sign, sign) if index == axis else (-one, one) for index in range(size)), (Fraction(0), 1 / radius))
-        for axis, sign in product(range(size), (-one, one))
+        (*(Interval.of(sign) if index == axis else whole for index in range(size)), reciprocals)
+        for axis, sign in product(range(size), (-1, 1))
     ]
 
 
@@ -116,7 +115,7 @@ def cover(step: Step) -> CriticalList | PartialList:
     demand(outside in (None, "empty", "undecided"), "the outside is 'empty' or 'undecided'")
     if outside == "empty":
         radius = step.premise(Confined, on_leaf=on_leaf).radius
-        demand(within([(-radius, radius)] * len(box), box), "the box is not shown to hold every critical point")
+        demand(within([Interval.about(0, radius)] * len(box), box), "the box is not shown to hold every critical point")
     scope = None if outside == "empty" else box
     if undecided or outside == "undecided":
         return PartialList(on_leaf, inside, scope, undecided, outside == "undecided")
@@ -127,7 +126,7 @@ def fails_on_box(context: Context, region: Region, box: Box) -> bool:
     """True only if one of the set's equations holds nowhere in the box."""
     variables = context.system.variables
     equations = [a.poly for a in context.members(region) if a.relation == "=" and a.poly.symbols() <= {*variables}]
-    return any(apart([values], [ZERO]) for values in map(over(variables, box), equations))
+    return any(0 not in values for values in map(over(variables, box), equations))
 
 
 @rule("restrict")
@@ -136,9 +135,9 @@ def restrict(step: Step) -> CriticalList:
     step.demand_numbers()
     on_leaf, box = step.on_leaf(), step.witness.optional("box", step.box)
     kept = step.witness.each("sets", step.region)
-    whole = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
-    demand(len(set(kept)) == len(kept) and set(kept) <= set(whole), "the sets must be from the list")
-    for region in (region for region in whole if region not in kept):
+    whole, staying = counted(step.premise(CriticalList, on_leaf=on_leaf, box=None).regions), set(kept)
+    demand(len(staying) == len(kept) and staying <= set(whole), "the sets must be from the list")
+    for region in (region for region in whole if region not in staying):
         located = step.find(Located, region=region)
         if box is None or not (apart(located.box, box) if located else fails_on_box(step.context, region, box)):
             step.require([*step.context.members(region), *step.context.space(on_leaf)])

@@ -1,10 +1,11 @@
 """Whether every local minimum is global. Enclosures can show that two losses differ; equality must be exact."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from ..core.atoms import eq, ge, ne
 from ..core.context import Region
-from ..core.limits import demand, spend
+from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.step import Fact, Step, rule
 from ..core.syntax import read_poly
@@ -24,7 +25,7 @@ class SameLoss(Fact):
     second: Region
 
     def words(self, say: Wording) -> str:
-        return f"The points ${self.first.label}$ and ${self.second.label}$ have the same loss."
+        return f"The points {say.label(self.first)} and {say.label(self.second)} have the same loss."
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class SpuriousMinimum(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"In {say.space(self.on_leaf)}, ${self.region.label}$ is a local minimum that is not global: "
-            f"the loss is lower at ${self.lower.label}$."
+            f"In {say.space(self.on_leaf)}, {say.label(self.region)} is a local minimum of the loss that is not "
+            f"global: the loss is lower at {say.label(self.lower)}."
         )
 
 
@@ -54,8 +55,7 @@ def level(step: Step) -> Level:
     located, variables = step.premise(Located, region=step.witness.take("set", step.region)), step.system.variables
     value = step.witness.take("value", step.constant)
     factor = step.witness.take("factor", lambda text: read_poly(text, variables))
-    low, high = over(variables, located.box)(factor)
-    demand(low > 0 or high < 0, "the factor may be 0 at the point")
+    demand(0 not in over(variables, located.box)(factor), "the factor may be 0 at the point")
     step.require([*step.context.members(located.region), ne(factor)], eq(step.system.loss, value))
     return Level(located.region, value)
 
@@ -90,7 +90,7 @@ def spurious_minimum(step: Step) -> SpuriousMinimum:
     step.premise(Attracts, on_leaf=on_leaf, region=region)
     step.require_all(step.context.members(lower), step.context.space(on_leaf))
     above, below = (over(system.variables, step.premise(Located, region=r).box)(system.loss) for r in (region, lower))
-    demand(below[1] < above[0], "the loss is not shown to be lower at the other point")
+    demand(below.is_below(above), "the loss is not shown to be lower at the other point")
     return SpuriousMinimum(on_leaf, region, lower)
 
 
@@ -111,13 +111,13 @@ def no_spurious_minimum(step: Step) -> NoSpuriousMinimum:
     on_leaf, minima = step.on_leaf(), step.witness.each("sets", step.region)
     step.premise(Converges)
     listed = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
-    spend(len(minima) * (len(minima) + len(listed)) // 4)
+    candidates = set(minima)
     for region in listed:
         if not step.find(Point, region=region):
             step.premise(Level, region=region)
-        if region not in minima:
+        if region not in candidates:
             step.require([], ge(step.premise(Curvature, region=region).negative, 1))
     for count, region in enumerate(minima[1:], 1):
-        linked = any(_same_loss(step, earlier, region) for earlier in minima[:count])
+        linked = any(_same_loss(step, earlier, region) for earlier in islice(minima, count))
         demand(linked, f"{region.label} is not shown to have the loss of an earlier set")
     return NoSpuriousMinimum(on_leaf)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..core.context import Box, Context, Region
-from ..core.limits import demand, spend
+from ..core.limits import Refusal, demand
 from ..core.poly import Poly
 from ..core.step import Fact, Step, rule
 from ..core.system import unit
@@ -11,21 +11,10 @@ from ..core.wording import Wording, box_words
 from ..dynamics.sets import Point, Regular
 from . import theorems
 from .equations import Equations, combination, read_multipliers
-from .intervals import (
-    ZERO,
-    Interval,
-    Ranges,
-    as_bits,
-    as_integer_rows,
-    as_interval,
-    is_point,
-    outward,
-    over,
-    quotient,
-    square_root,
-    within,
-)
+from .integers import as_bits, as_integer_rows
+from .intervals import ZERO, Interval, Ranges, as_interval, is_point, over, within
 from .matrices import is_positive_definite
+from .symbols import enclose_symbols, shortened
 
 
 @dataclass(frozen=True)
@@ -36,7 +25,7 @@ class Located(Fact):
     box: Box
 
     def words(self, say: Wording) -> str:
-        return f"${self.region.label}$ is exactly one point, and it lies in {box_words(self.box)}."
+        return f"{say.label(self.region)} is exactly one point, and it lies in {box_words(self.box)}."
 
 
 @dataclass(frozen=True)
@@ -93,8 +82,8 @@ def krawczyk(step: Step) -> Located:
     for name, multipliers in step.witness.named("replace", lambda row: read_multipliers(row, variables)).items():
         demand(name in polys, "only the derivative by a variable can be replaced")
         polys[name] = combination(multipliers, list(polys.values()))
-        low, high = over(variables, core)(multipliers[variables.index(name)])
-        demand(low > 0 or high < 0, "the multiplier of a replaced derivative may be 0 on the core")
+        own = over(variables, core)(multipliers[variables.index(name)])
+        demand(0 not in own, "the multiplier of a replaced derivative may be 0 on the core")
         equations = Equations(variables, list(polys.values()))
     inverse = step.witness.take("core_inverse", as_integer_rows)
     demand(equations.isolates(inverse, core), "Krawczyk's test fails on the core")
@@ -109,21 +98,11 @@ def locate(step: Step) -> Located:
     step.demand_numbers()
     region, bits = step.witness.take("set", step.region), step.witness.take("bits", as_bits)
     position = step.premise(Point, region=region).position
-    demand(position is not None, "the position of the point is not known exactly")
-    coordinates = step.system.at(position or Poly.of(0)).values()
-    needed = step.context.depends_on(position or Poly.of(0))
-    values: dict[str, Interval] = {}
-
-    def shortened(interval: Interval) -> Interval:
-        return interval if is_point((interval,)) else outward(interval, bits)
-
-    for name, definition in step.context.definitions.items():
-        spend(1)
-        if name in needed:
-            ranges = Ranges(values)
-            value = quotient(ranges(definition.numerator), ranges(definition.denominator))
-            values[name] = shortened(square_root(value, bits) if definition.root else value)
-    return Located(region, tuple(map(shortened, map(Ranges(values), coordinates))))
+    if position is None:
+        raise Refusal("the position of the point is not known exactly")
+    ranges = Ranges(enclose_symbols(step.context, {}, [position], bits, keep_points=True))
+    sides = map(ranges, step.system.at(position).values())
+    return Located(region, tuple(shortened(side, bits, keep_points=True) for side in sides))
 
 
 @rule("point")

@@ -8,8 +8,10 @@ from ..core.poly import Poly
 from ..core.step import Fact, Step, rule
 from ..core.wording import Wording, box_words, listed
 from ..dynamics.hessians import Curvature, Tangent
+from ..dynamics.theorems import SPECTRAL
 from . import theorems
-from .intervals import ZERO, Interval, as_integer_rows, as_interval, is_point, over, within
+from .integers import as_integer_rows
+from .intervals import ZERO, Interval, as_interval, is_point, over, within
 from .matrices import eigenvalues, inertia, second_derivatives
 from .points import Located
 
@@ -35,12 +37,12 @@ class Spectrum(Fact):
 
     def words(self, say: Wording) -> str:
         return (
-            f"At ${self.region.label}$, the eigenvalues of the Hessian, ascending and with multiplicity, lie in "
-            f"{spectrum_words(self.intervals)}."
+            f"At each point of {say.label(self.region)}, the eigenvalues of the Hessian in the whole space, ascending "
+            f"and with multiplicity, lie in {spectrum_words(self.intervals)}."
         )
 
 
-@rule("spectrum", theorems.WEYL, theorems.SYLVESTER)
+@rule("spectrum", SPECTRAL, theorems.WEYL, theorems.SYLVESTER)
 def spectrum(step: Step) -> Spectrum:
     """Each stated interval holds its eigenvalue. That one is 0 follows from `tangent` or from an exact Hessian."""
     located = step.premise(Located, region=step.witness.take("set", step.region))
@@ -48,12 +50,12 @@ def spectrum(step: Step) -> Spectrum:
     demand(len(stated) == len(variables), "expected one eigenvalue for each variable")
     hessian = second_derivatives(step.system.loss, variables, over(variables, located.box))
     found = eigenvalues(hessian, step.witness.take("vectors", as_integer_rows))
-    unsigned = [index for index, (low, high) in enumerate(found) if low <= 0 <= high]
+    unsigned = [index for index, interval in enumerate(found) if 0 in interval]
     zeros: list[int] = []
     if step.find(Tangent, region=located.region) and len(unsigned) == len(step.context.leaf):
         zeros = unsigned
-    elif unsigned and all(is_point(tuple(row)) for row in hessian):
-        below, at, _ = inertia([[low for low, _ in row] for row in hessian])
+    elif unsigned and all(map(is_point, hessian)):
+        below, at, _ = inertia([[entry.low for entry in row] for row in hessian])
         zeros = list(range(below, below + at))
     for index in zeros:
         found[index] = ZERO

@@ -1,17 +1,59 @@
 """Subdivision trees. The checker makes each cell itself, so no part of the box can be left out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
+from typing import TypeVar
 
 from ..core.context import Box
-from ..core.limits import demand, spend
+from ..core.limits import demand
 from ..core.reader import Fields, as_index, as_list
 from ..core.step import Mapper
 from .equations import Cell, Equations
-from .intervals import as_integers
+from .integers import as_integers
 
+T = TypeVar("T")
 CELLS_PER_TASK = 2_000
 DEPTH = 5_000
+
+
+def leaves(
+    tree: object, root: T, halve: Callable[[T, int], tuple[T, T]], axes: int, most_levels: int
+) -> Iterator[tuple[T, object]]:
+    """Each cell that is not cut, with its node. Once the last has been read, they are known to cover the root.
+
+    The tree is a list of nodes. An integer halves its cell along that axis, and is followed by the nodes of the lower
+    half and then by those of the upper half.
+    """
+    waiting = [(root, 0)]
+    for node in as_list(tree):
+        demand(bool(waiting), "the tree has a node too many")
+        cell, depth = waiting.pop()
+        if isinstance(node, int):
+            demand(depth < most_levels, f"the tree is past the limit of {most_levels} levels")
+            lower, upper = halve(cell, as_index(node, axes))
+            waiting += (upper, depth + 1), (lower, depth + 1)
+        else:
+            yield cell, node
+    demand(not waiting, "the tree leaves out a part of the box")
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def _cells_to_exclude(box: Box, tree: object, holders: Sequence[Box]) -> Iterator[tuple[list[int], Cell]]:
+    holding = [Cell.of(holder) for holder in holders]
+    for cell, node in leaves(tree, Cell.of(box), Cell.halves, len(box), DEPTH):
+        if isinstance(node, dict):
+            fields = Fields(node)
+            holder = holding[fields.take("in", lambda index: as_index(index, len(holding)))]
+            fields.finish()
+            demand(cell.within(holder), "a cell is not within the box that the tree names")
+        else:
+            yield as_integers(node), cell
 
 
 def _all_excluded(equations: Equations, cells: Sequence[tuple[list[int], Cell]]) -> bool:
@@ -21,25 +63,7 @@ def _all_excluded(equations: Equations, cells: Sequence[tuple[list[int], Cell]])
 def check_tree(equations: Equations, box: Box, tree: object, holders: Sequence[Box], mapper: Mapper = map) -> None:
     """Refuse unless each common zero in the box lies in one of the holders.
 
-    The tree is a list of nodes, each before its lower half and then its upper half. A node is the number of an axis
-    to halve, or weights that exclude the cell, or {"in": k} for a cell within the k-th holder.
+    A leaf of the tree is weights that exclude its cell, or {"in": k} for a cell within the k-th holder.
     """
-    holding = [Cell.of(holder) for holder in holders]
-    waiting, excluded = [(Cell.of(box), 0)], []
-    for node in as_list(tree):
-        demand(bool(waiting), "the tree has a node too many")
-        cell, depth = waiting.pop()
-        spend(4 + len(box) * (1 + cell.bits // 16))
-        if isinstance(node, list):
-            excluded.append((as_integers(node), cell))
-        elif isinstance(node, dict):
-            fields = Fields(node)
-            holder = holding[fields.take("in", lambda index: as_index(index, len(holding)))]
-            fields.finish()
-            demand(cell.within(holder), "a cell is not within the box that the tree names")
-        else:
-            demand(depth < DEPTH, f"the tree is past the limit of {DEPTH} levels")
-            waiting += ((half, depth + 1) for half in reversed(cell.halves(as_index(node, len(box)))))
-    demand(not waiting, "the tree leaves out a part of the box")
-    tasks = [excluded[start : start + CELLS_PER_TASK] for start in range(0, len(excluded), CELLS_PER_TASK)]
+    tasks = batches(_cells_to_exclude(box, tree, holders), CELLS_PER_TASK)
     demand(all(list(mapper(partial(_all_excluded, equations), tasks))), "the weights of a cell do not exclude it")

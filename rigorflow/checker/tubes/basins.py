@@ -12,7 +12,7 @@ from ..core.step import Fact, Step, rule
 from ..core.syntax import write_number
 from ..core.wording import Wording, box_words, exact, listed
 from ..dynamics.walls import Ends
-from ..enclosures.intervals import pay_for_fractions, within
+from ..enclosures.intervals import Interval, volume, within
 from . import theorems
 from .cover import check_cells, read_cover
 from .field import Field
@@ -32,14 +32,14 @@ class Basins(Fact):
     finished: bool  # what the search says of itself; nothing is proved by it
 
     def words(self, say: Wording) -> str:
-        leaf = " that lies in the leaf" if say.context.leaf else ""
-        shares = [f"${region.label}$ for ${write_number(share)}$ of the area" for region, share in self.shares]
         opening = f"The rectangle {box_words(self.box)} is cut into ${len(self.cells)}$ closed cells"
-        if not shares:
-            return f"{opening}, and none has a known limit."
+        if not self.shares:
+            return f"{opening}, and no limit is claimed for any."
+        shares = listed(f"{say.label(region)} for ${write_number(share)}$" for region, share in self.shares)
+        leaf = ", and in the leaf," if say.context.leaf else ""
         return (
-            f"{opening}, some of which have a set. Every orbit from such a cell{leaf} converges to a point of that "
-            f"cell's set: {listed(shares)}."
+            f"{opening}, some of which have a set: {shares} of the area. Every orbit that starts in such a "
+            f"cell{leaf} converges to a point of that cell's set."
         )
 
 
@@ -49,18 +49,18 @@ class Well(Ends):
 
     def words(self, say: Wording) -> str:
         return (
-            f"${self.region.label}$ is exactly one point, a strict local minimum. It lies in a ball of radius "
-            f"${exact(self.radius)}$ from which every orbit converges to it."
+            f"{say.label(self.region)} is exactly one point, a strict local minimum of the loss in the whole space. "
+            f"It lies in a ball of radius ${exact(self.radius)}$ from which every orbit converges to it."
         )
 
 
-@rule("well", theorems.TRAP)
+@rule("well", theorems.TRAP, *theorems.UNDERLYING)
 def well(step: Step) -> Well:
     """A trap about a point holds one critical point, and draws in every orbit that enters it."""
     region, variables = step.witness.take("set", step.region), step.system.variables
     trap = step.witness.take("trap", lambda value: read_piece(value, shape_of(0, 0), len(variables), lasting=True))
     centre = [Fraction(sum(series[0]), 1 << trap.precision) for series in trap.curve]
-    tube = Tube(Field(step.system, Fraction(0)), tuple((value, value) for value in centre), 0, 0)
+    tube = Tube(Field(step.system, Fraction(0)), tuple(map(Interval.of, centre)), 0, 0)
     _, end = tube.follow(Band(tube.shape, trap.curve, trap.precision, Fraction(0)), trap)
     box = region.box or ()
     demand(region.critical and is_plain_box(region), "the set must be that of the critical points in a box")
@@ -71,12 +71,7 @@ def well(step: Step) -> Well:
     return Well(False, (le(distance, trap.radius**2),), region, trap.radius)
 
 
-def _area(cell: Box) -> Fraction:
-    pay_for_fractions(4 * (*cell[0], *cell[1]))
-    return (cell[0][1] - cell[0][0]) * (cell[1][1] - cell[1][0])
-
-
-@rule("basins", theorems.TUBE, theorems.TRAP)
+@rule("basins", theorems.TUBE, theorems.TRAP, *theorems.UNDERLYING)
 def basins(step: Step) -> Basins:
     """The orbits from a cell converge to a set if the cell's tube ends there."""
     box, names = step.witness.take("box", step.box), step.witness.each("plane", as_identifier)
@@ -85,7 +80,8 @@ def basins(step: Step) -> Basins:
     demand(len(free) == 2 and sorted(free) == sorted(names), "the plane must name the box's two sides with a length")
     first, second = map(variables.index, names)
     cover = step.witness.take("cover", lambda value: read_cover(value, box))
-    labels = [outcome.label or "" for outcome in check_cells(step, box, [c for c in cover if c[1] is not None])]
+    tubes = [start for start in cover if start.tube is not None]
+    labels = [outcome.label or "" for outcome in check_cells(step, box, tubes)]
     demand(all(labels), "a tube does not name the set at which it ends")
     sets, ends = {label: named_set(step, label) for label in dict.fromkeys(labels)}, iter(labels)
     cells: list[tuple[Box, Region | None]] = []
@@ -94,8 +90,8 @@ def basins(step: Step) -> Basins:
         sides, region = (cell[first], cell[second]), None
         if tube is not None:
             region = sets[next(ends)]
-            areas[region] = areas.get(region, 0) + _area(sides)
+            areas[region] = areas.get(region, 0) + volume(sides)
         cells.append((sides, region))
-    whole = _area((box[first], box[second]))
+    whole = volume((box[first], box[second]))
     shares = tuple((region, areas[region] / whole) for region in step.context.regions.values() if region in areas)
     return Basins(box, (first, second), tuple(cells), shares, step.witness.take("finished", as_flag))

@@ -10,7 +10,7 @@ from itertools import product, zip_longest
 from math import isqrt
 from operator import mul
 
-from ..core.limits import demand, spend
+from ..core.limits import demand, make_room, spend
 from ..core.poly import Poly
 from ..core.system import System
 from .program import Program
@@ -83,7 +83,9 @@ def is_definite(rows: Triangle) -> bool:
         pivot = last[-1]
         if pivot <= 0:
             return False
-        spend(1 + len(rows) ** 2 * (1 + (max(map(abs, last)).bit_length() // 400) ** 2) // 2)
+        bits = max(map(abs, last)).bit_length()
+        spend(1 + len(rows) ** 2 * (1 + (bits // 400) ** 2) // 2)
+        make_room(len(rows) ** 2 * bits // 8)
         rows = [
             [(entry * pivot - a * b) // previous for entry, b in zip(row, last, strict=False)]
             for row, a in zip(rows, last, strict=False)
@@ -92,7 +94,7 @@ def is_definite(rows: Triangle) -> bool:
     return True
 
 
-class Survey:
+class FieldAlong:
     """The field along a curve u(s, ξ), for the invariants' values κ(ξ)."""
 
     def __init__(

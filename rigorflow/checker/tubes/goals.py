@@ -1,16 +1,15 @@
 """Named sets as the ends of tubes. A box of starts may meet many leaves, so the leaf's values are parameters."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 
 from ..core.atoms import Atom, eq, gt, lt
 from ..core.context import Box, Context, Region
-from ..core.limits import demand, spend
+from ..core.limits import counted, demand
 from ..core.poly import Poly
 from ..core.step import Step
 from ..dynamics.walls import Ends
-from ..enclosures.intervals import Interval, Ranges, outward, over, quotient, square_root, within
+from ..enclosures.intervals import Interval, over, within
+from ..enclosures.symbols import enclose_symbols
 from .field import Functions, units_above
 from .series import Series
 from .tube import Band, enclosures
@@ -25,21 +24,6 @@ def leaves_of(context: Context, start: Box) -> dict[str, Interval]:
     demand(free, "the section's parameters must be the values of the leaf, with no condition on them")
     ranges = over(context.system.variables, start)
     return {name: ranges(poly) for name, poly in context.system.invariants.items()}
-
-
-def constants(
-    context: Context, leaves: Mapping[str, Interval], polys: Iterable[Poly], bits: int
-) -> dict[str, Interval]:
-    """Enclosures of the parameters and defined symbols that these polynomials need."""
-    needed = {name for poly in polys for name in context.depends_on(poly)}
-    known = {name: interval for name, interval in leaves.items() if name in needed}
-    for name, definition in context.definitions.items():
-        if name in needed:
-            ranges = Ranges(known)
-            low, high = quotient(ranges(definition.numerator), ranges(definition.denominator))
-            value = square_root((max(low, Fraction(0)), high), bits) if definition.root else (low, high)
-            known[name] = outward(value, bits)
-    return known
 
 
 def is_plain_box(region: Region) -> bool:
@@ -61,12 +45,6 @@ def named_set(step: Step, label: str) -> Region:
     return region
 
 
-def result_name(region: Region) -> str:
-    """A result gives a set by its label alone, which may therefore suggest nothing that has not been checked."""
-    demand(re.fullmatch(r"M[0-9]+|A\(.*", region.label) is not None, "a limit is named M and a number, or A and signs")
-    return region.label
-
-
 class Goals:
     """The conditions under which orbits are known to converge to named sets."""
 
@@ -75,20 +53,19 @@ class Goals:
         usable = [fact for fact in facts if all(atom.relation in (">", ">=") for atom in fact.starts)]
         self.conditions = [(fact.region.label, [atom.poly for atom in fact.starts]) for fact in usable]
         polys = list(dict.fromkeys(poly for _, conditions in self.conditions for poly in conditions))
-        self.constants = constants(context, leaves, polys, CONSTANT_BITS)
+        self.constants = enclose_symbols(context, leaves, polys, CONSTANT_BITS)
         self.polys, self.functions = polys, Functions([*context.system.variables, *self.constants], polys)
 
     def reached(self, band: Band) -> set[str]:
         """The sets to which every orbit through the band converges."""
         shape, precision = band.shape, band.precision
         curve, errors = band.values()
-        values: list[Series] = [shape.constant(units_above(high, precision)) for _, high in self.constants.values()]
-        widths = [units_above(high - low, precision) + 1 for low, high in self.constants.values()]
+        values: list[Series] = [shape.constant(units_above(side.high, precision)) for side in self.constants.values()]
+        widths = [units_above(side.width, precision) + 1 for side in self.constants.values()]
         found = self.functions.on(shape, curve + values, errors + widths, precision)
         sides = enclosures(shape, found, precision)
-        positive = {poly for poly, (low, _) in zip(self.polys, sides, strict=True) if low > 0}
-        spend(sum(len(conditions) + 1 for _, conditions in self.conditions))
-        return {label for label, conditions in self.conditions if positive.issuperset(conditions)}
+        positive = {poly for poly, side in zip(self.polys, sides, strict=True) if side.sign > 0}
+        return {label for label, needed in counted(self.conditions) if positive.issuperset(counted(needed))}
 
     def holds(self, label: str, limits: Box) -> bool:
         """Whether every critical point in this box belongs to the set, because the set is given by a larger box."""

@@ -3,34 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise, product
-from math import ceil, floor
+from itertools import product
 
 from ..core.context import Box, Context, Region
-from ..core.limits import Refusal, demand, spend
+from ..core.limits import Refusal, counted, demand
 from ..core.poly import Poly
 from ..core.reader import as_integer, as_number, as_text
 from ..core.step import Fact, Step, rule
-from ..core.wording import LOSS, STATE, Wording, box_words, exact, listed
+from ..core.wording import STATE, Wording, box_words, exact, listed
 from ..dynamics.bounds import Bounded
 from ..dynamics.sets import Level, Point
 from ..dynamics.theorems import UNIQUENESS
-from ..enclosures.intervals import ZERO, Interval, Ranges, over, pay_for_fractions
+from ..enclosures.intervals import ZERO, Interval, Ranges, Side, hull, intervals, over
+from ..enclosures.symbols import enclose_symbols
 from . import theorems
 from .cover import Outcome, check_cells, read_cover
 from .field import demand_numeric
-from .goals import constants, named_set
-from .tube import hull
+from .goals import named_set
 
 MOST_PLACES = 2_100
-# Why a search says that it stopped early. This is advice: nothing is proved by it.
-STOPS = {
-    "growth": "the orbit grows so fast that it seems to blow up; ask for an earlier time",
-    "spread": "the enclosure grew too wide, as it does on or near the boundary of a basin; try a smaller box",
-    "no-trap": "the orbit did not come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
-    "size": "the tube needs too many pieces, as a stiff or very long orbit does; ask for an earlier time",
-    "time": "the time ran out, or the search was interrupted",
-}
+STOPS = ("growth", "spread", "no-trap", "size", "time")  # why a search says that it stopped early; it proves nothing
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,7 @@ class Request:
 
     @property
     def box(self) -> Box:
-        return tuple((value - self.radius, value + self.radius) for value in self.centre)
+        return tuple(Interval.about(value, self.radius) for value in self.centre)
 
 
 @dataclass(frozen=True)
@@ -50,7 +42,7 @@ class Limit:
     region: Region | None
     box: Box
     loss: Interval
-    minimum: bool  # known to be a strict local minimum of its leaf
+    minimum: bool  # known to be a strict local minimum among the points where every invariant has its value
 
 
 @dataclass(frozen=True)
@@ -78,26 +70,37 @@ class Orbit(Fact):
                 f"{opening} exists and stays in {box_words(self.bound)} for $0 ≤ {t} ≤ {time}$, "
                 f"and ${STATE}({time})$ lies in {box_words(self.state or ())}."
             )
-        region, space = self.limit.region, " of its leaf" if leaves else ""
-        kind = f"a strict local minimum{space}" if self.limit.minimum else "a critical point"
-        condition = "If it lies in the leaf, its" if say.context.leaf else "Its"
-        return (
-            f"{opening} stays in {box_words(self.bound)} for all ${t} ≥ 0$, and converges to {kind} in "
-            f"{box_words(self.limit.box)}, with {_ranging(LOSS, self.limit.loss)}."
-            + (f" {condition} limit is a point of ${region.label}$." if region else "")
-        )
+        region = self.limit.region
+        sentences = [
+            f"{opening} stays in {box_words(self.bound)} for all ${t} ≥ 0$, and converges to a critical point in "
+            f"{box_words(self.limit.box)}, with {_ranging(say.loss, self.limit.loss)} there."
+        ]
+        if self.limit.minimum:
+            sentences.append(f"The limit is a strict local minimum of the loss{_among_levels(say)}.")
+        if region is not None:
+            subject = "If the orbit lies in the leaf, its limit" if say.context.leaf else "The limit"
+            sentences.append(f"{subject} is a point of {say.label(region)}.")
+        return " ".join(sentences)
+
+
+def _among_levels(say: Wording) -> str:
+    """A trap holds every invariant fixed, while the leaf of the section may fix only some of them, or none."""
+    invariants = [f"${say.poly(poly)}$" for poly in say.context.system.invariants.values()]
+    if not invariants:
+        return ""
+    if len(invariants) == 1:
+        return f" among the points where {invariants[0]} has the same value"
+    return f" among the points where {listed(invariants)} all have the same values"
 
 
 def _ranging(quantity: str, side: Interval) -> str:
-    if side[0] == side[1]:
-        return f"${quantity} = {exact(side[0]).replace('-', '−')}$"
+    if side.is_point:
+        return f"${quantity} = {exact(side.low).replace('-', '−')}$"
     return f"${quantity}$ in {box_words((side,))}"
 
 
-def rounded(box: Sequence[Interval], places: int) -> Box:
-    unit = 10**places
-    pay_for_fractions(end * unit for side in box for end in side)
-    return tuple((Fraction(floor(low * unit), unit), Fraction(ceil(high * unit), unit)) for low, high in box)
+def rounded(box: Sequence[Side], places: int) -> tuple[Interval, ...]:
+    return tuple(side.outward(10**places) for side in intervals(box))
 
 
 def _places(value: object) -> int:
@@ -119,33 +122,28 @@ def leaf_ranges(context: Context, request: Request) -> tuple[Interval, ...]:
     """Each invariant is expanded about the centre, so that its linear part is enclosed without loss."""
     system = context.system
     shift = {name: Poly.symbol(name) + value for name, value in zip(system.variables, request.centre, strict=True)}
-    ranges = over(system.variables, ((-request.radius, request.radius),) * len(shift))
+    ranges = over(system.variables, (Interval.about(0, request.radius),) * len(shift))
     return tuple(ranges(poly.substitute(shift)) for poly in system.invariants.values())
 
 
-def enclose_constants(context: Context, request: Request, polys: Sequence[Poly], slices: int, bits: int) -> Box:
+def enclose_constants(
+    context: Context, request: Request, polys: Sequence[Poly], slices: int, bits: int
+) -> tuple[Interval, ...]:
     """Polynomials in the defined symbols, on every leaf that the starts meet, each range cut into slices."""
-    names, boxes = list(context.system.invariants), []
     demand(slices >= 1, "there must be at least one slice")
-    spend(20 * slices ** min(len(names), 64))
-    ranges = leaf_ranges(context, request)
-    cuts = [pairwise([low + (high - low) * k / slices for k in range(slices + 1)]) for low, high in ranges]
-    for leaves in product(*cuts):
-        values = Ranges(constants(context, dict(zip(names, leaves, strict=True)), polys, bits))
-        boxes.append(tuple(map(values, polys)))
+    boxes = []
+    for sides in product(*(side.slices(slices) for side in leaf_ranges(context, request))):
+        leaves = dict(zip(context.system.invariants, counted(sides), strict=True))
+        boxes.append(tuple(map(Ranges(enclose_symbols(context, leaves, polys, bits)), polys)))
     return hull(boxes)
-
-
-def _meet(first: Box, second: Box) -> Box:
-    return tuple((max(a, c), min(b, d)) for (a, b), (c, d) in zip(first, second, strict=True))
 
 
 def _ball(step: Step, request: Request, loss: Fraction) -> Box:
     """A box that holds each orbit from a time at which its loss is at most this."""
     reach, fact = step.witness.take("reach", as_number), step.premise(Bounded)
-    ((_, most),) = enclose_constants(step.context, request, [fact.offset + fact.slope * loss], 1, 64)
-    demand(reach >= 0 and ((Poly.of(reach) ** (2 * fact.power)).number() or 0) >= most, "the reach is too small")
-    return ((-reach, reach),) * len(request.centre)
+    (size,) = enclose_constants(step.context, request, [fact.offset + fact.slope * loss], 1, 64)
+    demand(reach >= 0 and ((Poly.of(reach) ** (2 * fact.power)).number() or 0) >= size.high, "the reach is too small")
+    return (Interval.about(0, reach),) * len(request.centre)
 
 
 def _limit(step: Step, request: Request, outcomes: Sequence[Outcome]) -> tuple[Box, Limit]:
@@ -153,23 +151,26 @@ def _limit(step: Step, request: Request, outcomes: Sequence[Outcome]) -> tuple[B
     label, variables = outcomes[0].label, step.system.variables
     demand(all(outcome.label == label for outcome in outcomes), "the tubes end in different sets")
     region = None if label is None else named_set(step, label)
-    bound, losses = hull(outcome.bound for outcome in outcomes), hull((o.loss,) for o in outcomes if o.loss)
+    bound = hull(outcome.bound for outcome in outcomes)
     traps = [outcome.limits for outcome in outcomes if outcome.limits]
     trapped = len(traps) == len(outcomes)
     demand(trapped or region is not None, "a tube ends neither in a trap nor at a set")
+    (reached_loss,) = hull([outcome.loss] for outcome in outcomes if outcome.loss)
     if not trapped:
-        bound = hull([bound, _ball(step, request, losses[0][1])])
+        bound = hull([bound, _ball(step, request, reached_loss.high)])
     box = hull(traps) if trapped else bound
     point, level = step.find(Point, region=region), step.find(Level, region=region)
     slices, bits = step.witness.optional("slices", as_integer) or 1, 4 * request.digits + 256
     if point is not None and point.position is not None:
         position = list(step.system.at(point.position).values())
-        box = _meet(box, enclose_constants(step.context, request, position, slices, bits))
-    loss = losses if trapped else (over(variables, box)(step.system.loss),)
+        sides = enclose_constants(step.context, request, position, slices, bits)
+        box = tuple(first & second for first, second in zip(box, sides, strict=True))
+    loss = reached_loss if trapped else over(variables, box)(step.system.loss)
     if level is not None:
-        loss = _meet(loss, enclose_constants(step.context, request, [level.value], slices, bits))
+        (value,) = enclose_constants(step.context, request, [level.value], slices, bits)
+        loss &= value
     places = request.digits + 1
-    return bound, Limit(region, rounded(box, places), rounded(loss, places)[0], trapped)
+    return bound, Limit(region, rounded(box, places), loss.outward(10**places), trapped)
 
 
 def _stop(value: object) -> str:
@@ -178,13 +179,13 @@ def _stop(value: object) -> str:
     return as_text(value)
 
 
-@rule("orbit", theorems.TUBE, theorems.TRAP)
+@rule("orbit", theorems.TUBE, theorems.TRAP, *theorems.UNDERLYING)
 def orbit(step: Step) -> Orbit:
     """Tubes that cover the box hold its orbits for their common length or, if each has an end, for ever."""
     request, places = _request(step), step.witness.take("places", _places)
     stopped = step.witness.optional("stopped", _stop)
     cells = step.witness.take("cover", lambda value: read_cover(value, request.box))
-    demand(all(tube is not None for _, tube in cells), "a cell has no tube")
+    demand(all(cell.tube is not None for cell in cells), "a cell has no tube")
     outcomes = check_cells(step, request.box, cells)
     leaves = rounded(leaf_ranges(step.context, request), request.digits + 1)
     if request.until is None and stopped is None:
@@ -211,4 +212,4 @@ def rest(step: Step) -> Orbit:
     leaves, box = rounded(leaf_ranges(step.context, request), places), rounded(request.box, places)
     if request.until is not None:
         return Orbit(request, leaves, box, request.until, box, None)
-    return Orbit(request, leaves, box, None, None, Limit(None, box, rounded([values(system.loss)], places)[0], False))
+    return Orbit(request, leaves, box, None, None, Limit(None, box, values(system.loss).outward(10**places), False))

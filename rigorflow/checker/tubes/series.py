@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 from math import comb, isqrt
 from operator import mul
 
-from ..core.limits import demand, spend
+from ..core.limits import demand, make_room, spend
 from ..core.poly import pay_for_number
 from .program import Product, Program
 
@@ -34,6 +34,7 @@ class Shape:
         self.pair_count = sum(map(len, self.pairs))
 
     def constant(self, value: int) -> Series:
+        spend(len(self.monomials))
         return [[value], *([0] for _ in self.monomials[1:])]
 
     def norms(self, series: Series) -> list[int]:
@@ -73,6 +74,8 @@ class Packing:
         self.size = max(largest.bit_length(), precision) // 8 + 2
         self.width, self.precision = 8 * self.size, precision
         spend(length * self.width // 100)
+        self.unpacked_bytes = length * (self.size + 40)
+        make_room(6 * self.unpacked_bytes)
         ones = int.from_bytes((1).to_bytes(self.size, "little") * length, "little")
         self.bias = ones << (self.width - 1)
         self._rounding = self.bias + (ones << (precision - 1))
@@ -104,9 +107,11 @@ class Evaluation:
         self._operations = program.rounded(precision)
         self._slips: list[int] = []
         self._norms: list[int] = []
-        spend(2 * len(given) * len(shape.monomials))
+        spend((2 * len(given) - 1) * len(shape.monomials))
         self.packing = self._plan(given)
-        spend(sum(len(part) for series in given for part in series) * (100 + self.packing.width) // 500)
+        coefficients = sum(len(part) for series in given for part in series)
+        spend(coefficients * (100 + self.packing.width) // 500)
+        make_room(coefficients * self.packing.size + 2 * len(shape.monomials) * self.packing.unpacked_bytes)
         self._values = [[self.packing.pack(part) for part in series] for series in given]
         self._run()
 

@@ -1,7 +1,6 @@
 """A tube: the orbit from the start with parameters ξ stays near a piecewise polynomial curve u(t, ξ)."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -9,7 +8,8 @@ from ..core.context import Box
 from ..core.limits import demand, spend
 from ..core.poly import pay_for_number, size_in_bits
 from ..core.reader import Fields, as_integer, as_number, as_text
-from .field import Field, Functions, Survey, Values, euclidean, units_above
+from ..enclosures.intervals import Interval
+from .field import Field, FieldAlong, Functions, Values, euclidean, units_above
 from .series import Series, Shape, shape_of
 
 GUARD_BITS = 12
@@ -96,19 +96,15 @@ def _range_in_time(coefficients: list[int]) -> tuple[int, int]:
     return min(samples) - slack, max(samples) + slack
 
 
-def enclosures(shape: Shape, values: Values, precision: int) -> Box:
+def enclosures(shape: Shape, values: Values, precision: int) -> tuple[Interval, ...]:
     sides = []
     for series, error in zip(*values, strict=True):
         spend(8 + 2 * len(series))
         low, high = _range_in_time(series[0])
         middle, _, rest = shape.split([[], *series[1:]], 0) if shape.parameters else (0, [], 0)
-        ends = low + middle - rest - error, high + middle + rest + error
-        sides.append((Fraction(ends[0], 1 << precision), Fraction(ends[1], 1 << precision)))
+        low, high = low + middle - rest - error, high + middle + rest + error
+        sides.append(Interval(Fraction(low, 1 << precision), Fraction(high, 1 << precision)))
     return tuple(sides)
-
-
-def hull(boxes: Iterable[Box]) -> Box:
-    return tuple((min(s[0] for s in sides), max(s[1] for s in sides)) for sides in zip(*boxes, strict=True))
 
 
 @dataclass(frozen=True)
@@ -123,10 +119,10 @@ class Band:
     def values(self) -> Values:
         return self.curve, [units_above(self.error, self.precision)] * len(self.curve)
 
-    def box(self) -> Box:
+    def box(self) -> tuple[Interval, ...]:
         return enclosures(self.shape, self.values(), self.precision)
 
-    def range_of(self, functions: Functions) -> Box:
+    def range_of(self, functions: Functions) -> tuple[Interval, ...]:
         return enclosures(self.shape, functions.on(self.shape, *self.values(), self.precision), self.precision)
 
     def error_about(self, curve: list[Series], precision: int) -> Fraction:
@@ -151,7 +147,7 @@ class Tube:
         curve, errors, parameter = [], [], 0
         for low, high in self.start:
             pay_for_number(size_in_bits(low) + size_in_bits(high) + precision)
-            spend(10 + len(self.shape.monomials))
+            spend(10)
             curve.append(self.shape.constant(units_above((low + high) / 2, precision)))
             half = units_above((high - low) / 2, precision)
             if half and self.shape.parameters:
@@ -170,20 +166,19 @@ class Tube:
             self._levels[precision] = self.field.invariants.on(self.shape, *self._start_values(precision), precision)
         return self._levels[precision]
 
-    def survey(self, curve: list[Series], precision: int) -> Survey:
-        return Survey(self.field, self.shape, curve, self.levels(precision), precision, self.directions)
+    def field_along(self, curve: list[Series], precision: int) -> FieldAlong:
+        return FieldAlong(self.field, self.shape, curve, self.levels(precision), precision, self.directions)
 
     def follow(self, before: Band, piece: Piece) -> tuple[Band, Band]:
         """If the orbits are in a band now: where they stay during the piece, and where they are, or tend, after it."""
         curve, precision = piece.curve, piece.precision
         first = before.error_about(at_time(curve, -1), precision)
         demand(first < piece.radius, "the orbits are not inside the piece at its start")
-        survey = self.survey(curve, precision)
+        along = self.field_along(curve, precision)
         steady = all(len(part) <= 1 for series in curve for part in series)
         demand(piece.length is not None or steady, "a trap may not depend on time")
-        last = final_error(first, survey.drift(piece.length or Fraction(1)), piece)
+        last = final_error(first, along.drift(piece.length or Fraction(1)), piece)
         demand(last < piece.radius, "the defect may carry the orbits out of the piece")
-        survey.demand_rate(piece.rate, piece.radius)
-        return Band(self.shape, curve, precision, max(first, last)), Band(
-            self.shape, at_time(curve, 1), precision, last
-        )
+        along.demand_rate(piece.rate, piece.radius)
+        during = Band(self.shape, curve, precision, max(first, last))
+        return during, Band(self.shape, at_time(curve, 1), precision, last)

@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import connected_components
 
 from ...checker.core.context import Box
 from ...checker.core.step import Fact
+from ...checker.enclosures.intervals import hull
 from ...checker.tubes.orbits import rounded
 from ...checker.tubes.series import shape_of
-from ...checker.tubes.tube import Piece, hull
+from ...checker.tubes.tube import Piece
 from ..derivation import Derivation
 from ..orbits.flow import Flow
 from ..orbits.numbers import log2, short_above

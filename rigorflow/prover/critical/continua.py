@@ -9,7 +9,8 @@ from ...checker.core.wording import exact
 from ...checker.dynamics.hessians import Eigenvalues
 from ...checker.dynamics.sets import Level, Manifold
 from ...checker.dynamics.stability import NormallyHyperbolic
-from ...checker.enclosures.continua import SpectralRange, compression, root_range, sum_of_roots
+from ...checker.enclosures.continua import SpectralRange, root_range, sum_of_roots
+from ...checker.enclosures.matrices import compression
 from ...errors import Undecided
 from ..derivation import Derivation
 from .eigenvectors import eigensystem

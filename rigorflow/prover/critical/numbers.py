@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from ...checker.core.context import Box
 from ...checker.core.syntax import write_number
 from ...checker.core.wording import exact
-from ...checker.enclosures.intervals import Interval
+from ...checker.enclosures.intervals import Side
 
 Vector = tuple[Fraction, ...]
 
@@ -43,13 +43,13 @@ def rounded(value: Fraction, places: int) -> Fraction:
     return round(value / tenth_power(places)) * tenth_power(places)
 
 
-def widened(interval: Interval, places: int) -> Interval:
+def widened(interval: Side, places: int) -> Side:
     """The least interval around this one whose ends have so many decimal places."""
     unit = tenth_power(places)
     return floor(interval[0] / unit) * unit, ceil(interval[1] / unit) * unit
 
 
-def midpoint(interval: Interval) -> Fraction:
+def midpoint(interval: Side) -> Fraction:
     low, high = interval
     return low if low == high else (low + high) / 2
 

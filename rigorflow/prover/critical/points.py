@@ -12,7 +12,7 @@ from ...checker.core.step import Fact
 from ...checker.dynamics.hessians import Curvature
 from ...checker.dynamics.sets import Critical, Point, Regular
 from ...checker.enclosures.equations import combination
-from ...checker.enclosures.intervals import ZERO, Interval, is_point, over
+from ...checker.enclosures.intervals import ZERO, Side, is_point, over
 from ...checker.enclosures.matrices import inertia, is_positive_definite, second_derivatives
 from ...checker.enclosures.points import Enclosed, Located, leaf_gram, lies_in_leaf, penalised_loss
 from ...checker.enclosures.spectra import Spectrum
@@ -57,7 +57,7 @@ def known(derivation: Derivation, kind: type[F], region: Region) -> F | None:
     return next((cast(F, fact) for fact in facts if getattr(fact, "region", None) == region), None)
 
 
-def stated(value: Fraction, places: int, accuracy: int) -> Interval:
+def stated(value: Fraction, places: int, accuracy: int) -> Side:
     """A short interval about a number that is known to 10^−accuracy; it shows the sign if that is known."""
     if value:
         places = max(places, min(accuracy - 2, ceil(3 - magnitude(value))))

@@ -10,7 +10,8 @@ import numpy as np
 from ...checker.core import limits
 from ...checker.core.context import Box
 from ...checker.enclosures.equations import Cell, Equations, combination
-from ...checker.enclosures.intervals import as_integers, over_common_denominator, within
+from ...checker.enclosures.integers import as_integers, over_common_denominator
+from ...checker.enclosures.intervals import within
 from ...runtime.workers import Workers
 from .cells import Branch, Grower
 from .ideals import echelon

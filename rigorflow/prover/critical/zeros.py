@@ -10,7 +10,8 @@ from flint import arb, arb_mat, ctx
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly
 from ...checker.enclosures.equations import Cell, Equations
-from ...checker.enclosures.intervals import is_point, largest_bits, within
+from ...checker.enclosures.integers import largest_bits
+from ...checker.enclosures.intervals import is_point, within
 from ...errors import Undecided
 from .numbers import Vector, bits_for, magnitude, rounded, tenth_power, to_arb, to_fraction
 

@@ -13,7 +13,7 @@ from ...checker.core.context import Region
 from ...checker.core.poly import Poly
 from ...checker.core.step import Fact
 from ...checker.core.system import unit
-from ...checker.enclosures.intervals import ZERO, Interval
+from ...checker.enclosures.intervals import ZERO, Side
 from ...checker.enclosures.matrices import inertia
 from ...errors import Undecided
 from ..critical.eigenvectors import eigensystem
@@ -74,7 +74,7 @@ class _Brackets:
         self.moving = [self.unknowns[system.variables.index(name)] for name in kept]
         self.varying = (self.form - self.fixed).substitute(dict.fromkeys(kept, 0))
 
-    def _multiples_of_mean(self, names: Sequence[str]) -> tuple[Poly, Interval]:
+    def _multiples_of_mean(self, names: Sequence[str]) -> tuple[Poly, Side]:
         """For a part of the block: its mean over all directions, and between which multiples of that it lies."""
         system = self.derivation.context.system
         part = self.varying.substitute({name: 0 for name in self.moving if name not in names})
@@ -111,7 +111,7 @@ class _Brackets:
         return found
 
 
-def _bracket(matrix: list[list[Fraction]]) -> tuple[dict[str, object], list[Interval]]:
+def _bracket(matrix: list[list[Fraction]]) -> tuple[dict[str, object], list[Side]]:
     """The witness for one matrix, and intervals that hold its eigenvalues and show their signs."""
     below, at, _ = inertia(matrix)
     accuracy = 4 * BRACKET_DIGITS

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...checker.tubes.field import Survey
+from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import GUARD_BITS, Band, Tube, at_time
 from .floats import Array
@@ -19,7 +19,7 @@ MOST_UNKNOWNS = 1_200
 SPARE_POWERS = 2
 
 
-def hessian_series(survey: Survey, powers: int) -> Array:
+def hessian_series(survey: FieldAlong, powers: int) -> Array:
     """The first coefficients of ∂²G(u(s, 0)), indexed by power, row and column."""
     size, unit = len(survey.curve), 1 << survey.precision
     hessian = np.zeros((powers, size, size))
@@ -38,7 +38,7 @@ def correction(inverse: Array, residual: list[list[int]]) -> list[list[int]]:
     return [[int(value) << shift + GUARD_BITS for value in row] for row in changes]
 
 
-def _jacobian(survey: Survey, length: float, order: int) -> Array:
+def _jacobian(survey: FieldAlong, length: float, order: int) -> Array:
     """Of the defect's coefficients and then the jump, with respect to the curve's coefficients."""
     size, powers = len(survey.curve), order + 1 + SPARE_POWERS
     hessian, blocks = hessian_series(survey, powers), np.zeros((powers + 1, size, order + 1, size))
@@ -49,7 +49,7 @@ def _jacobian(survey: Survey, length: float, order: int) -> Array:
     return blocks.reshape((powers + 1) * size, -1)
 
 
-def _residual(survey: Survey, start: list[list[int]], length: Fraction, order: int) -> list[list[int]]:
+def _residual(survey: FieldAlong, start: list[list[int]], length: Fraction, order: int) -> list[list[int]]:
     def entry(position: list[int], force: list[int], power: int) -> int:
         speed, push = sum(position[power + 1 : power + 2]), sum(force[power : power + 1])
         return 2 * (power + 1) * speed + push * length.numerator // length.denominator
@@ -68,7 +68,7 @@ def _solve(tube: Tube, now: Band, length: Fraction, order: int, bits: int) -> li
     start = [[(sum(part) << bits >> now.precision) << GUARD_BITS for part in series] for series in now.curve]
     curve, last = [[[value, *[0] * order] for value in row] for row in start], math.inf
     for iteration in range(12 + bits // 16):
-        survey = tube.survey(curve, precision)
+        survey = tube.field_along(curve, precision)
         jacobian = _jacobian(survey, float(length), order)
         inverse = np.linalg.pinv(jacobian, rcond=1e-15)
         changes = correction(inverse, _residual(survey, start, length, order))
@@ -93,7 +93,7 @@ def implicit_piece(
     """A piece of this length, if one is good enough; and log₂ of the factor by which to change the length."""
     if (order + 1) * len(now.curve) > MOST_UNKNOWNS:
         return None, -8
-    here = hessian_series(tube.survey(now.curve, now.precision), 1)[0]
+    here = hessian_series(tube.field_along(now.curve, now.precision), 1)[0]
     spectrum = np.linalg.eigvalsh(here)
     size = max(0, log2(max(sum(abs(sum(part)) for part in series) for series in now.curve)) - now.precision)
     bits = math.ceil(5 + size - tolerance + math.log2(1 + float(length) * max(1e-3, float(np.abs(spectrum).max()))))

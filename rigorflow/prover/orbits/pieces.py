@@ -8,7 +8,7 @@ import numpy as np
 
 from ...checker.core.syntax import write_number
 from ...checker.core.wording import exact
-from ...checker.tubes.field import Survey
+from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import GUARD_BITS, Band, Piece, Tube, at_time, final_error
 from .numbers import clipped, short_above
@@ -25,7 +25,7 @@ class Fitted:
     drift: Fraction
 
 
-def least_rate(survey: Survey, radius: Fraction) -> Fraction:
+def least_rate(survey: FieldAlong, radius: Fraction) -> Fraction:
     size, unit = len(survey.curve), 1 << survey.precision
     padded = [[row + [0] * (size - len(row)) for row in rows] for rows in survey.lower_hessians(radius)]
     spectra = np.linalg.eigvalsh((np.array(padded, dtype=object) / unit).astype(float))
@@ -39,7 +39,7 @@ def fit(
     """The hint is a guess at the rate. With no length, the piece is a trap."""
     precision = bits + GUARD_BITS
     first = before.error_about(at_time(curve, -1), precision)
-    survey = tube.survey(curve, precision)
+    survey = tube.field_along(curve, precision)
     drift = survey.drift(length or Fraction(1))
     if length is None:
         needed = max(first, drift / Fraction(-hint)) if hint < 0 else first
@@ -58,7 +58,7 @@ def fit(
 
 
 def widened(tube: Tube, trap: Piece, radius: Fraction) -> Piece:
-    return replace(trap, radius=radius, rate=least_rate(tube.survey(trap.curve, trap.precision), radius))
+    return replace(trap, radius=radius, rate=least_rate(tube.field_along(trap.curve, trap.precision), radius))
 
 
 def written_piece(piece: Piece) -> dict[str, object]:

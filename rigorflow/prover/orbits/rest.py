@@ -48,7 +48,7 @@ def resting_piece(track: Track, minimum: Minimum, length: Fraction | None, accur
     # Newton's method in fixed point, with the Hessian in floats: each round gains some forty bits.
     inverse = np.linalg.inv(minimum.hessian)
     for _ in range(2 + bits // 10 if bits > FLOAT_BITS - max(track.magnitude, 0) else 0):
-        gradient = track.tube.survey(curve, bits + GUARD_BITS).gradient
+        gradient = track.tube.field_along(curve, bits + GUARD_BITS).gradient
         changes = correction(inverse, [[sum(part) for part in series] for series in gradient])
         for series, row in zip(curve, changes, strict=True):
             for part, change in zip(series, row, strict=True):

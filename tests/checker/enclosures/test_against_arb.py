@@ -12,8 +12,9 @@ from flint import fmpq_mat
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.core.poly import Poly
 from rigorflow.checker.enclosures.equations import Equations
-from rigorflow.checker.enclosures.intervals import enclosure, outward, over, quotient, square_root
+from rigorflow.checker.enclosures.intervals import Interval, over
 from rigorflow.checker.enclosures.matrices import eigenvalues, inertia, is_positive_definite
+from rigorflow.checker.present.results.enclosure import Enclosure
 from tests.checker.balls import ball, evaluated, interval, may_hold, number, point_in, polynomial, rational, sharp_balls
 from tests.checker.enclosures.taylor import taylor_range
 
@@ -31,12 +32,12 @@ def test_rounding_roots_and_quotients(generator, bits):
     for _ in range(100):
         side, other = interval(generator), interval(generator)
         value, divisor = point_in(generator, side), point_in(generator, other)
-        assert may_hold(outward(side, bits), ball(value))
-        assert may_hold(enclosure(side, bits), ball(value))
+        assert may_hold(Interval(*side).outward(2**bits), ball(value))
+        assert may_hold(Enclosure(*side).decimals(), ball(value))
         if side[0] >= 0:
-            assert may_hold(square_root(side, bits), ball(value).sqrt())
+            assert may_hold(Interval(*side).square_root(bits), ball(value).sqrt())
         if other[0] * other[1] > 0:
-            assert may_hold(quotient(side, other), ball(value) / ball(divisor))
+            assert may_hold(Interval(*side) / Interval(*other), ball(value) / ball(divisor))
 
 
 def test_ranges_of_polynomials(generator):

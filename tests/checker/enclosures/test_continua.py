@@ -6,8 +6,8 @@ import pytest
 from rigorflow.checker.dynamics.hessians import Eigenvalues
 from rigorflow.checker.dynamics.sets import Manifold
 from rigorflow.checker.dynamics.stability import NormallyHyperbolic
-from rigorflow.checker.enclosures.continua import SpectralRange, compression, root_range
-from rigorflow.checker.enclosures.matrices import inertia
+from rigorflow.checker.enclosures.continua import SpectralRange, root_range
+from rigorflow.checker.enclosures.matrices import compression, inertia
 from tests.checker.support import Toy, poly, refused
 
 FORM = "3/4*x^2 + 15/4*y^2"

@@ -74,7 +74,7 @@ def test_the_drift_and_the_hessian_along_a_curve(generator, precision):
         start = tuple((low := number(generator, 1), low + generator.choice((0, Fraction(1, 7)))) for _ in "xy")
         tube = Tube(Field(System(("x", "y"), loss, {"k": invariant}), weight), start, generator.randint(0, 2), 2)
         shape, curve = tube.shape, [random_series(generator, tube.shape, precision) for _ in "xy"]
-        survey, length, radius = tube.survey(curve, precision), abs(number(generator)) + 1, Fraction(1, 20)
+        survey, length, radius = tube.field_along(curve, precision), abs(number(generator)) + 1, Fraction(1, 20)
         least = list(survey.lower_hessians(radius))
         velocity = [[[k * c for k, c in enumerate(part)][1:] for part in series] for series in curve]
         for _ in range(4):

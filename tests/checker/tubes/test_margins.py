@@ -9,9 +9,10 @@ from rigorflow.checker.core.system import System, unit
 from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.checker.dynamics.sets import Level, Point
 from rigorflow.checker.dynamics.walls import Ends
+from rigorflow.checker.enclosures.symbols import enclose_symbols
 from rigorflow.checker.tubes.cover import BATCH, MOST_CUTS, halves, read_cover
-from rigorflow.checker.tubes.field import Field, Functions, Survey
-from rigorflow.checker.tubes.goals import Goals, constants
+from rigorflow.checker.tubes.field import Field, FieldAlong, Functions
+from rigorflow.checker.tubes.goals import Goals
 from rigorflow.checker.tubes.orbits import MOST_PLACES, rounded
 from rigorflow.checker.tubes.program import Program
 from rigorflow.checker.tubes.series import Evaluation, shape_of
@@ -36,7 +37,7 @@ POINT = shape_of(0, 0)
 
 def survey(loss, curve, shape=POINT, precision=20, directions=0):
     field = Field(System(tuple("xy"[: len(curve)]), poly(loss), {}), Fraction(0))
-    return Survey(field, shape, curve, ([], []), precision, directions)
+    return FieldAlong(field, shape, curve, ([], []), precision, directions)
 
 
 @pytest.mark.parametrize(("half", "radius", "inside"), [("3", "5", True), ("3.01", "5", False), ("3", "4.9", False)])
@@ -113,7 +114,7 @@ def test_constants_that_are_roots_and_constants_that_are_not():
     for symbol, root in (("q", False), ("r", True)):
         toy.run("core.define", {"symbol": symbol, "numerator": "1", "denominator": "4", "root": root})
     quarter, half = box(("1/4", "1/4"), ("1/2", "1/2"))
-    assert constants(toy.context, {}, [poly("q + r")], 8) == {"q": quarter, "r": half}
+    assert enclose_symbols(toy.context, {}, [poly("q + r")], 8) == {"q": quarter, "r": half}
 
 
 def goals(condition, low, high):
