@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..checker.core.limits import Refusal
+from ..checker.present.checked import check_file
 from ..checker.present.terminal import printable
-from ..checker.present.verify import check_file
 from ..coq.document import coq_document
 from ..errors import InputError
 from ..files import PathLike, check_writable, write_whole

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from ..checker.present.checked import Checked, check_file
 from ..checker.present.terminal import printable
-from ..checker.present.verify import Checked, check_file
 from ..errors import InputError
 from ..files import PathLike, check_writable
 from ..models.numbers import shown

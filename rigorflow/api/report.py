@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..checker.core import limits
 from ..checker.core.limits import Refusal
+from ..checker.present.checked import Checked, certificate_files
 from ..checker.present.terminal import printable
 from ..checker.present.verdict import check
-from ..checker.present.verify import Checked, certificate_files
 from ..errors import InputError
 from ..files import PathLike
 from ..reporting.bundle import command_words

@@ -5,28 +5,49 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.present.verify import Checked, certificate_files, check_file, failure
+from ..checker.present.checked import Checked, certificate_files, check_file
+from ..checker.present.verify import failure, page
 from ..files import PathLike
+from ..runtime.command import running
+from ..runtime.tasks import checker_map
 from .result import Result
 
 
 @dataclass(frozen=True, kw_only=True)
 class VerifyResult(Result):
     certificates: tuple[Checked, ...]
+    full: bool = False
+    steps: bool = False
 
     def _details(self) -> dict[str, object]:
-        return {"certificates": [file.to_json() for file in self.certificates]}
+        return {"certificates": [file.to_json(self.steps) for file in self.certificates]}
 
     def __str__(self) -> str:
-        return "\n\n".join([*map(str, self.certificates), *([f"FAILED: {self.reason}"] if self.reason else [])])
+        return page(self.certificates, self.reason, self.full, self.steps)
 
 
 def as_paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
-def verify(paths: PathLike | Iterable[PathLike], *, expect: str | Iterable[str] = ()) -> VerifyResult:
-    """Check files or folders. The status is "rejected" if a file is wrong or an expected name is not earned."""
-    files = tuple(check_file(path) for path in certificate_files(as_paths(paths)))
+def verify(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    expect: str | Iterable[str] = (),
+    full: bool = False,
+    steps: bool = False,
+    jobs: int | None = None,
+    max_work: int | None = None,
+) -> VerifyResult:
+    """Check files or folders. The status is "rejected" if a file is wrong or an expected name is not earned.
+
+    The text gives several files by their main theorems, unless `full` is set; `steps` adds each proof.
+    `jobs` processes share the checking of boxes and cells, and `max_work` limits the work for each file.
+    """
+    found = certificate_files(as_paths(paths))
+    with running(jobs=jobs, signals=False):
+        files = tuple(check_file(path, checker_map, max_work) for path in found)
     reason = failure(files, [expect] if isinstance(expect, str) else expect)
-    return VerifyResult(status="rejected" if reason else "proved", reason=reason, certificates=files)
+    return VerifyResult(
+        status="rejected" if reason else "proved", reason=reason, certificates=files, full=full, steps=steps
+    )

@@ -8,7 +8,7 @@ from ..checker.core.poly import Poly
 from ..checker.core.rules import LossForm
 from ..checker.core.section import Derived
 from ..checker.core.step import Clause
-from ..reporting.identities import identity_of
+from ..checker.present.identities import identity_of
 from .script import Cited, common_denominator
 from .terms import Comparison, factor, name, polynomial, proposition, reals, statement
 from .theory import Theory

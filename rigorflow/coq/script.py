@@ -12,7 +12,7 @@ from ..checker.core.context import Definition
 from ..checker.core.poly import Poly
 from ..checker.core.step import Clause
 from ..checker.core.syntax import write_number
-from ..reporting.identities import Identity
+from ..checker.present.identities import Identity
 from .terms import Comparison, factor, name, proposition
 
 SUFFIXES = {"=": "eq", "!=": "ne", ">=": "ge", ">": "gt"}

@@ -19,7 +19,6 @@ from ..checker.enclosures.points import Enclosed
 from ..checker.icl.models import ISSERLIS
 from ..checker.tubes import theorems as tubes
 from ..checker.tubes.orbits import Orbit
-from ..checker.vectors.simplified import CITED
 from .bundle import bundle, command_words
 from .constants_table import constants_macros, constants_table
 from .evidence import Evidence
@@ -46,7 +45,6 @@ CITATIONS = {
     dynamics.NORMALLY_HYPERBOLIC: "aulbach1984continuous,hirsch1977invariant",
     enclosures.KRAWCZYK: "rump2010verification",
     ISSERLIS: "isserlis1918formula",
-    CITED: "isserlis1918formula",
 }
 # The key of each lemma in lemmas.tex, by the theorem that calls for it.
 LEMMAS = {

@@ -153,6 +153,8 @@ class Wording:
         # A model's title already says what its loss is.
         if system.model is None or len(system.loss.terms) <= 20:
             lines.append(f"The loss is ${self.loss} = {self.poly(system.loss)}$.")
+        else:
+            flow += f", where ${self.loss_letter}$ is the system's loss"
         lines.append(f"{flow}, and the Hessian is $+∂²{self.loss_letter}$.")
         if context.parameters:
             names = listed(f"${self.symbol(name)}$" for name in context.parameters)

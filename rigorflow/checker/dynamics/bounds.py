@@ -40,9 +40,12 @@ class Bounded(Fact):
     slope: Poly
 
     def words(self, say: Wording) -> str:
-        bound = say.poly(self.offset + self.slope * Poly.symbol(say.loss_at(START)))
-        invariants = say.context.system.invariants
-        values = [f"${say.symbol(s)} = {say.poly(invariants[s])}$" for s in invariants if s in self.offset.symbols()]
+        invariants, used = say.context.system.invariants, self.offset.symbols()
+        # The name of an invariant may also be the parameter of the leaf, and this orbit may lie in another leaf.
+        own = {s: say.symbol(s) + ("₀" if s in say.context.parameters else "") for s in invariants if s in used}
+        offset = self.offset.substitute({name: Poly.symbol(shown) for name, shown in own.items()})
+        bound = say.poly(offset + self.slope * Poly.symbol(say.loss_at(START)))
+        values = [f"${shown} = {say.poly(invariants[name])}$" for name, shown in own.items()]
         where = f", where {listed(values)} at the start" if values else ""
         size = f"|{STATE}({say.time})|{superscript(2 * self.power)}"
         return f"Every orbit exists for all ${say.time} ≥ 0$ and obeys ${size} ≤ {bound}${where}."

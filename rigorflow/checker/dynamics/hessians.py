@@ -36,6 +36,8 @@ class Tangent(Fact):
     region: Region
 
     def words(self, say: Wording) -> str:
+        if not say.context.leaf:
+            return f"Every point of {say.label(self.region)} is critical. This section has no leaf, and so no normals."
         return (
             f"At each point of {say.label(self.region)}, the normals of the leaf lie in the Hessian's kernel: the "
             f"spectrum on the leaf is that in the whole space, less one zero for each equation of the leaf."

@@ -37,7 +37,8 @@ class Null(Fact):
     region: Region
 
     def words(self, say: Wording) -> str:
-        return f"The starts that converge into {say.label(self.region)} form a null set in {say.space(self.on_leaf)}."
+        space = say.space(self.on_leaf)
+        return f"The starts in {space} that converge into {say.label(self.region)} form a null set there."
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class NotNull(Fact):
     def words(self, say: Wording) -> str:
         return (
             f"The starts that converge into {say.label(self.region)} are not null in {say.space(self.on_leaf)}: "
-            f"they include an open part of it."
+            f"they include an open part of it that is not empty."
         )
 
 

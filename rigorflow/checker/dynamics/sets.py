@@ -27,6 +27,8 @@ class Regular(Fact):
     region: Region
 
     def words(self, say: Wording) -> str:
+        if not say.context.leaf:
+            return f"{say.label(self.region)} lies in the whole space: this section has no leaf."
         return f"{say.label(self.region)} lies in the leaf, whose equations have independent gradients there."
 
 

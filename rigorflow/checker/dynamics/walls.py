@@ -25,10 +25,11 @@ class Wall(Fact):
 
     def words(self, say: Wording) -> str:
         conditions = [*below(say.context.system.loss, self.level), *self.inside]
-        once = f", once {say.atoms(conditions)}," if conditions else ""
+        once = f", once {say.atoms(conditions)}," if conditions else ","
         return (
             f"{say.atom(self.surface)} is a wall: on an orbit in {say.space(self.on_leaf)}{once} "
-            f"${say.poly(self.surface.poly)}$ keeps a sign that is not zero, in the limit too."
+            f"${say.poly(self.surface.poly)}$ keeps a sign that is not zero for as long as the orbit exists. "
+            "If the orbit converges, the sign is the same at its limit."
         )
 
 
@@ -37,7 +38,7 @@ class InvariantSurface(Fact):
     surface: Atom
 
     def words(self, say: Wording) -> str:
-        return f"An orbit that starts with {say.atom(self.surface)} keeps it."
+        return f"An orbit that starts with {say.atom(self.surface)} keeps it for as long as it exists."
 
 
 @dataclass(frozen=True)

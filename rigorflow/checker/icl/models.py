@@ -78,7 +78,7 @@ def derive(description: object, used: set[str]) -> System:
     fields.finish()
     if given is None:
         demand(name == "icl-simplified" and length is None, "only icl-simplified, for every N, may leave out 'cov'")
-        every_dimension: System = layers.load("vectors.simplified", used).system()
+        every_dimension: System = layers.load("vectors.simplified", used).system(ISSERLIS)
         return every_dimension
 
     covariance, domain = given
@@ -86,7 +86,7 @@ def derive(description: object, used: set[str]) -> System:
     for taken in ("n", "kappa", "κ", *RESERVED):
         demand(gt(Poly.symbol(taken)) not in domain, f"cov may not use the name '{taken}', which the model reserves")
     if length is None:
-        n, lengths = Poly.symbol("n"), "any context length $N = 1/n$"
+        n, lengths = Poly.symbol("n"), "the context length $N = 1/n$"
         domain += [gt(n), le(n, 1)]
     else:
         n, lengths = Poly.of(Fraction(1, length)), f"$N = {length}$"

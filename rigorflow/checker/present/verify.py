@@ -1,84 +1,18 @@
-"""The command `verify`: files in, verdicts out."""
+"""The command `verify`: several files, one verdict."""
 
 import argparse
 import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from ..core import limits
-from ..core.limits import Refusal
-from ..core.step import Mapper
-from .terminal import EXIT_CODES, InputError, printable, write_any_letter
-from .verdict import Verdict, check
+from .checked import Checked, certificate_files, check_file
+from .statements import layers_line, trusted_lines
+from .terminal import EXIT_CODES, InputError, printable, wrapped, write_any_letter
 
-
-@dataclass(frozen=True)
-class Checked:
-    """One file, with its verdict or the reason why it has none."""
-
-    path: Path
-    verdict: Verdict | None
-    reason: str | None = None
-
-    def to_json(self) -> dict[str, object]:
-        verdict = self.verdict
-        if verdict is None:
-            empty: dict[str, object] = {"name": None, "statements": [], "theorems": [], "layers": [], "result": None}
-            return {"path": str(self.path), "status": "rejected", "reason": self.reason, **empty}
-        return {
-            "path": str(self.path),
-            "status": "proved",
-            "name": verdict.name,
-            "statements": [line for section in verdict.statements for line in section],
-            "theorems": list(verdict.theorems),
-            "layers": list(verdict.layers),
-            "result": verdict.result,
-        }
-
-    def __str__(self) -> str:
-        path, verdict = printable(str(self.path)), self.verdict
-        if verdict is None:
-            return f"REJECTED {path}\n  {self.reason}"
-        lines = [f"PROVED {verdict.name or '(unnamed)'}: {path}"]
-        for section, statements in zip(verdict.sections, verdict.statements, strict=True):
-            first_claim = len(statements) - len(section.claims)
-            lines += ["", *(f"  {line}" for line in statements[:first_claim]), ""]
-            lines += (f"  {number}. {line}" for number, line in enumerate(statements[first_claim:], 1))
-        lines += ["", "  Rests on:", *(f"  - {name}" for name in verdict.theorems or ["exact algebra alone"])]
-        return "\n".join([*lines, f"  Layers of the checker: {', '.join(verdict.layers)}"])
-
-
-def certificate_files(paths: Iterable[Path]) -> list[Path]:
-    files = []
-    try:
-        for path in paths:
-            found = sorted(path.rglob("*.json")) if path.is_dir() else [path]
-            if not found:
-                raise InputError(f"no certificate (*.json) was found in {printable(str(path))}")
-            files += found
-    except OSError as error:
-        raise InputError(f"cannot read {printable(str(error.filename))}: {error.strerror}") from None
-    if not files:
-        raise InputError("no certificate was given")
-    return files
-
-
-def check_file(path: Path, mapper: Mapper = map) -> Checked:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
-    except ValueError:
-        raise InputError(f"{printable(str(path))} is not a path") from None
-    try:
-        return Checked(path, check(data, mapper))
-    except Refusal as refusal:
-        return Checked(path, None, str(refusal))
+POINTERS = "Brackets cite statements, as SECTION.NUMBER where there are several sections"
 
 
 def failure(files: Sequence[Checked], expected: Iterable[str]) -> str | None:
@@ -89,9 +23,20 @@ def failure(files: Sequence[Checked], expected: Iterable[str]) -> str | None:
     return "; ".join(reasons) or None
 
 
-def summary(files: Sequence[Checked], reason: str | None) -> dict[str, object]:
-    status = {"status": "rejected", "reason": reason} if reason else {"status": "proved"}
-    return {**status, "certificates": [file.to_json() for file in files]}
+def page(files: Sequence[Checked], reason: str | None, full: bool = False, steps: bool = False) -> str:
+    """One file in full. Of several, unless `full` or `steps`, the main theorems and one list of what they rest on."""
+    full = full or steps or len(files) == 1
+    blocks = [file.text(full, steps) for file in files]
+    verdicts = [file.verdict for file in files if file.verdict]
+    if verdicts and not full:
+        blocks.append("\n".join(["All that is proved above:", *trusted_lines(verdicts), layers_line(verdicts)]))
+        if any(verdict.name for verdict in verdicts):
+            blocks.append(f"{POINTERS}; --full prints them.")
+    if reason:
+        blocks.append(f"FAILED: {reason}")
+    elif len(files) > 1:
+        blocks.append(f"All {len(files)} certificates are proved.")
+    return "\n\n".join(blocks)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -99,26 +44,52 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(printable(message))
 
 
-def main(arguments: Sequence[str]) -> int:
-    write_any_letter()
+def _options(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="verify", description="Check rigorflow certificates and print what they prove.")
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a certificate, or a folder of them")
     parser.add_argument("--expect", action="append", default=[], metavar="NAME", help="fail unless NAME is earned")
+    parser.add_argument("--full", action="store_true", help="print every statement, also for several files")
+    parser.add_argument("--steps", action="store_true", help="print each proof, step by step")
+    parser.add_argument("--max-work", type=int, metavar="UNITS", help="the most work that one file may take")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    try:
-        options = parser.parse_intermixed_args(arguments)
-        files = [check_file(path) for path in certificate_files(options.paths)]
-    except InputError as error:
-        if "--json" in arguments:
-            print(json.dumps({"status": "error", "reason": str(error), "certificates": []}))
-        else:
-            print(f"error: {error}", file=sys.stderr)
-        return EXIT_CODES["error"]
+    return parser.parse_intermixed_args(arguments)
+
+
+def _run(arguments: Sequence[str]) -> tuple[str, str]:
+    """The status, and what to print."""
+    options = _options(arguments)
+    files = [check_file(path, max_work=options.max_work) for path in certificate_files(options.paths)]
     reason = failure(files, options.expect)
-    report = [json.dumps(summary(files, reason))] if options.json else [*files, *[f"FAILED: {reason}"] * bool(reason)]
+    status = {"status": "rejected", "reason": reason} if reason else {"status": "proved"}
+    if options.json:
+        return status["status"], json.dumps({**status, "certificates": [file.to_json(options.steps) for file in files]})
+    return status["status"], wrapped(page(files, reason, options.full, options.steps))
+
+
+def _write(output: str) -> None:
     try:
-        print(*report, sep="\n\n", flush=True)
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. The exit code still gives the verdict.
+        print(output, flush=True)
+    except OSError as error:
+        # Python would try the rest again as it exits, and change the exit code.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return EXIT_CODES["rejected" if reason else "proved"]
+        # If the reader has gone, as `head` does, the exit code still gives the verdict.
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the output: {error.strerror}") from None
+
+
+def main(arguments: Sequence[str]) -> int:
+    """The exit code is 1 only for a rejection. A fault of any other kind gives 2."""
+    write_any_letter()
+    try:
+        try:
+            status, output = _run(arguments)
+        except Exception as error:
+            cause = str(error) if isinstance(error, InputError) else f"the checker failed: {printable(repr(error))}"
+            if "--json" not in arguments:
+                raise InputError(cause) from None
+            status, output = "error", json.dumps({"status": "error", "reason": cause, "certificates": []})
+        _write(output)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return EXIT_CODES["error"]
+    return EXIT_CODES[status]

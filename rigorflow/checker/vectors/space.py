@@ -46,7 +46,7 @@ class Names:
     def display(self) -> dict[str, str]:
         shown = {ARROW + SCALAR_AXIS: SCALAR_AXIS}
         for power in POWERS:
-            operator = "Q" * bool(power) + superscript(power) * (power > 1)
+            operator = {0: "", 1: "Q"}.get(power, f"Q{superscript(power)}")
             shown |= {f"{ARROW}{name}{power}": operator + name for name in self.vectors}
             for first, second in combinations_with_replacement(self.vectors, 2):
                 shown[f"{first}{second}{power}"] = f"⟨{first}, {operator}{second}⟩"

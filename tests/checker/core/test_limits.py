@@ -13,8 +13,8 @@ from rigorflow.checker.core.reader import as_list, as_number, load_json
 from rigorflow.checker.core.step import contradictory
 from rigorflow.checker.core.syntax import read_poly, write_number, write_poly
 from rigorflow.checker.core.wording import decimal
+from rigorflow.checker.present.checked import check_file
 from rigorflow.checker.present.verdict import check
-from rigorflow.checker.present.verify import check_file
 from tests.checker.support import Toy, clause, encoded, poly, refused
 
 X = Poly.symbol("x")

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from rigorflow.checker.core import names
+from rigorflow.checker.present.checked import certificate_files, check_file
 from rigorflow.checker.present.terminal import InputError
-from rigorflow.checker.present.verify import certificate_files, check_file, main
+from rigorflow.checker.present.verify import main
 from tests.checker.support import Toy, encoded
 
 TRIVIAL = {"rule": "core.cut", "witness": {"given": ["x > 0"], "then": ["x >= 0"]}}

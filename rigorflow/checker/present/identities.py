@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, cast
 
-from ..checker.core.atoms import Atom
-from ..checker.core.context import Context
-from ..checker.core.poly import Poly
-from ..checker.core.reader import as_number
-from ..checker.core.section import Derived
-from ..checker.core.step import Clause
-from ..checker.core.syntax import read_poly
-from ..checker.core.wording import Wording, superscript
+from ..core.atoms import Atom
+from ..core.context import Context
+from ..core.poly import Poly
+from ..core.reader import as_number
+from ..core.section import Derived
+from ..core.step import Clause
+from ..core.syntax import read_poly
+from ..core.wording import Wording, superscript
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Identity:
     def words(self, say: Wording) -> str:
         def powers(polys: list[Poly]) -> str:
             counts = Counter(poly for poly in polys if poly.number() != 1)
-            return "·".join(say.factor(poly) + superscript(k) * (k > 1) for poly, k in counts.items()) or "1"
+            return "·".join(say.factor(p) + (superscript(k) if k > 1 else "") for p, k in counts.items()) or "1"
 
         terms = [powers([atom.poly for atom in self.strict])]
         terms += (powers([Poly.of(s.weight), s.base, s.base, *(atom.poly for atom in s.factors)]) for s in self.squares)

@@ -1,0 +1,105 @@
+"""Files in, and for each its verdict or the reason why it has none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..core import limits
+from ..core.limits import Refusal
+from ..core.step import Mapper
+from .main_theorem import theorem_lines
+from .statements import counted_noun, layers_line, outside_lines, proof_lines
+from .steps import step_lines, steps_of
+from .terminal import InputError, printable
+from .verdict import Verdict, check
+
+
+def _sections(verdict: Verdict) -> list[dict[str, object]]:
+    return [
+        {
+            "setting": list(verdict.setting(section)),
+            "claims": list(verdict.claims(section)),
+            "named": bool(verdict.named_claims(section)),
+            "named_claims": sorted(index + 1 for index in verdict.named_claims(section)),
+        }
+        for section in range(len(verdict.sections))
+    ]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One file, with its verdict or the reason why it has none."""
+
+    path: Path
+    verdict: Verdict | None
+    reason: str | None = None
+
+    def to_json(self, steps: bool = False) -> dict[str, object]:
+        verdict = self.verdict
+        proof = {"steps": [step.to_json() for step in steps_of(verdict)] if verdict else []} if steps else {}
+        if verdict is None:
+            empty: dict[str, object] = {key: [] for key in ("statements", "sections", "theorems", "layers")}
+            head = {"path": str(self.path), "status": "rejected", "reason": self.reason, "name": None}
+            return {**head, **empty, "result": None, **proof}
+        return {
+            "path": str(self.path),
+            "status": "proved",
+            "name": verdict.name,
+            "statements": [line for section in verdict.statements for line in section],
+            "sections": _sections(verdict),
+            "theorems": list(verdict.theorems),
+            "layers": list(verdict.layers),
+            "result": verdict.result,
+            **proof,
+        }
+
+    def text(self, full: bool = True, steps: bool = False) -> str:
+        """The main theorem, if the file has a name. Then, if `full`, every statement, and if `steps`, the proof too."""
+        path, verdict = printable(str(self.path)), self.verdict
+        if verdict is None:
+            return f"REJECTED {path}\n  {self.reason}"
+        lines = [f"PROVED {verdict.name or '(unnamed)'}: {path}", *theorem_lines(verdict)]
+        if not full and len(lines) == 1:
+            claims = counted_noun(sum(len(section.claims) for section in verdict.sections), "statement")
+            lines.append(f"  {claims} in {counted_noun(len(verdict.sections), 'section')}, which --full prints.")
+        if verdict.name is not None:
+            lines += outside_lines(verdict)
+        if full:
+            lines += ["", *proof_lines(verdict), layers_line([verdict])]
+        if steps:
+            lines += step_lines(steps_of(verdict))
+        return "\n".join(lines)
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+def certificate_files(paths: Iterable[Path]) -> list[Path]:
+    files = []
+    try:
+        for path in paths:
+            found = sorted(path.rglob("*.json")) if path.is_dir() else [path]
+            if not found:
+                raise InputError(f"no certificate (*.json) was found in {printable(str(path))}")
+            files += found
+    except OSError as error:
+        raise InputError(f"cannot read {printable(str(error.filename))}: {error.strerror}") from None
+    if not files:
+        raise InputError("no certificate was given")
+    return files
+
+
+def check_file(path: Path, mapper: Mapper = map, max_work: int | None = None) -> Checked:
+    if max_work is not None and (type(max_work) is not int or max_work < 1):
+        raise InputError(f"--max-work must be a positive whole number, not {printable(repr(max_work))}")
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{printable(str(path))} is not a path") from None
+    try:
+        return Checked(path, check(data, mapper, max_work))
+    except Refusal as refusal:
+        return Checked(path, None, str(refusal))

@@ -1,0 +1,54 @@
+"""A proof, step by step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+
+from ..core.rules import Notation
+from ..core.section import Section
+from ..core.wording import Wording, plain
+from .identities import identity_of
+from .verdict import Verdict
+
+
+@dataclass(frozen=True)
+class ShownStep:
+    section: int
+    step: int
+    rule: str
+    premises: tuple[int, ...]
+    statement: str
+    identity: str | None  # what a counterexample to the statement would have to satisfy
+    theorems: tuple[str, ...]
+    claimed: bool
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self) | {"premises": [*self.premises], "theorems": [*self.theorems]}
+
+    def __str__(self) -> str:
+        source = f" from {', '.join(map(str, self.premises))}" if self.premises else ""
+        lines = [f"{self.step:5} {'*' if self.claimed else ' '} {self.statement}", f"        by {self.rule}{source}"]
+        lines[1] += f", since {self.identity}" if self.identity else ""
+        return "\n".join([*lines, *(f"        using {theorem}" for theorem in self.theorems)])
+
+
+def _steps(number: int, section: Section) -> Iterator[ShownStep]:
+    say, claims = Wording(section.context), set(map(id, section.claims))
+    for index, step in enumerate(section.steps):
+        found = identity_of(step, section.context)
+        statement = plain(step.fact.words(say) if isinstance(step.fact, Notation) else step.words(say))
+        identity = plain(found.words(say)) if found else None
+        theorems = tuple(map(str, step.rule.theorems))
+        yield ShownStep(number, index, step.rule.name, step.premises, statement, identity, theorems, id(step) in claims)
+
+
+def steps_of(verdict: Verdict) -> tuple[ShownStep, ...]:
+    return tuple(step for pair in enumerate(verdict.sections) for step in _steps(*pair))
+
+
+def step_lines(steps: Iterable[ShownStep]) -> list[str]:
+    lines = []
+    for step in steps:
+        if step.step == 0:
+            lines += ["", f"Steps of section {step.section + 1}. A star marks a claim; identities use the definitions."]
+        lines.append(str(step))
+    return lines
