@@ -8,9 +8,10 @@ from math import log2
 from ...checker.core.atoms import Atom, gt
 from ...checker.core.poly import Monomial, Poly
 from ...errors import Undecided
-from ...models.linear import independent
+from ...exact.linear import independent
 from ...models.problem import Problem
 from ...models.symbols import cleared
+from ...runtime.deadline import checkpoint
 from .frames import Frame
 from .programs import Block
 
@@ -24,7 +25,7 @@ class TooLarge(Undecided):
 
 
 @dataclass(frozen=True)
-class Shape:
+class BoundShape:
     degree: int  # of Φ(I), as a polynomial in the variables
     symbol_degree: int  # of each member of a basis, in the symbols
     multiplier: tuple[Atom, ...] = ()  # m is the product of these
@@ -100,7 +101,7 @@ class _Parities:
         return self._reduced(self._odd(next(iter(poly.terms))))
 
 
-class Search:
+class BoundSearch:
     """What every shape of one problem shares. `loss` is L times `clearing`, a positive product of the symbols."""
 
     def __init__(self, problem: Problem, frame: Frame) -> None:
@@ -122,7 +123,7 @@ class Search:
         kept = [self.loss, self._squared_length, *(atom.poly for atom in self._signed)]
         self._parities = _Parities(kept, [*self._invariants.values()])
 
-    def shapes(self) -> Iterator[Shape]:
+    def shapes(self) -> Iterator[BoundShape]:
         """The smallest first."""
         degrees = [2 * self.half_degree]
         if self._degrees:
@@ -135,47 +136,52 @@ class Search:
         options.append((least + 1, 2 * once, once))
         for degree in degrees:
             for option in dict.fromkeys(options) if self.symbols else [(0, (), ())]:
-                yield Shape(degree, *option)
+                yield BoundShape(degree, *option)
 
     def scale(self, poly: Poly) -> Fraction:
         """The power of two that brings the polynomial to about 1 at the natural lengths."""
         sizes = (_log(v) + sum(k * self._lengths.get(name, 0) for name, k in m) for m, v in poly.terms.items())
         return Fraction(2) ** -round(max(sizes, default=0))
 
+    def _expanded(self, named: Poly) -> Poly:
+        checkpoint()
+        return named.substitute(self._invariants)
+
     def _scalar(self, poly: Poly) -> Block:
         return Block(poly * self.scale(poly), (Poly.of(1),) if poly else ())
 
-    def _bases(self, shape: Shape) -> list[list[Poly]]:
+    def _bases(self, shape: BoundShape) -> list[list[Poly]]:
         """The monomials up to half the degree of L, and the products of invariants up to half that of Φ."""
         members = [monomial for _, monomial in products(dict.fromkeys(self.variables, 1), self.half_degree)]
         high = (named for degree, named in products(self._degrees, shape.degree // 2) if degree > self.half_degree)
-        members += [named.substitute(self._invariants) for named in high]
+        members += map(self._expanded, high)
         constants = [monomial for _, monomial in products(dict.fromkeys(self.symbols, 1), shape.symbol_degree)]
         if len(members) * len(constants) > MOST_PRODUCTS:
             raise TooLarge
         classes: dict[frozenset[str], list[Poly]] = {}
         for member in filter(None, (member * constant for member in members for constant in constants)):
+            checkpoint()
             classes.setdefault(self._parities.of(member), []).append(member * self.scale(member))
         return [[basis[index] for index in independent(basis)] for basis in classes.values()]
 
-    def _terms(self, shape: Shape) -> list[tuple[Poly, Poly]]:
+    def _terms(self, shape: BoundShape) -> list[tuple[Poly, Poly]]:
         constants = [monomial for _, monomial in products(dict.fromkeys(self.symbols, 1), 2 * shape.symbol_degree)]
         monomials = [named for _, named in products(self._degrees, shape.degree)]
         if len(monomials) * len(constants) > MOST_PRODUCTS:
             raise TooLarge
-        expanded = ((named.substitute(self._invariants), named.substitute(self._names)) for named in monomials)
+        expanded = ((self._expanded(named), named.substitute(self._names)) for named in monomials)
         pairs = [(term * constant, named * constant) for term, named in expanded for constant in constants]
         pairs = [(term, named) for term, named in pairs if term and not self._parities.of(term)]
         kept = (pairs[index] for index in independent([term for term, _ in pairs]))
         return [(term * self.scale(term), named * self.scale(term)) for term, named in kept]
 
-    def weighted_loss(self, shape: Shape) -> Poly:
+    def weighted_loss(self, shape: BoundShape) -> Poly:
         return Poly.product(atom.poly for atom in shape.slope) * self.loss
 
-    def size(self, shape: Shape, power: int) -> Poly:
+    def size(self, shape: BoundShape, power: int) -> Poly:
         return Poly.product(atom.poly for atom in shape.multiplier) * self._squared_length**power
 
-    def ansatz(self, shape: Shape) -> Ansatz:
+    def ansatz(self, shape: BoundShape) -> Ansatz:
         bases = self._bases(shape)
         if sum(len(basis) ** 6 for basis in bases) * (1 + len(self._signed)) > 2 * LARGEST_BLOCK**6:
             raise TooLarge

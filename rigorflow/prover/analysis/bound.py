@@ -8,22 +8,25 @@ from fractions import Fraction
 
 from numpy.linalg import LinAlgError
 
-from ...checker.core.atoms import Atom, ge
+from ...checker.core.atoms import ge
 from ...checker.core.limits import Refusal, metered
 from ...checker.core.poly import Poly
-from ...checker.core.step import Clause, Fact
+from ...checker.core.rules import define, refute
 from ...checker.core.wording import listed
+from ...checker.dynamics.bounds import Bounded, bounded
 from ...errors import Undecided
+from ...exact.factoring import ratio
 from ...models.names import unused_name
 from ...models.problem import Problem
 from ...models.symbols import cancelled
-from ...runtime.workers import Workers
-from ..algebra.factoring import ratio
+from ...runtime.deadline import Stopped, checkpoint, unstoppable
+from ...runtime.progress import progress
 from ..derivation import Derivation
-from .ansatz import Ansatz, Search, Shape, TooLarge
+from ..refutation import Term, refutation
+from .ansatz import Ansatz, BoundSearch, BoundShape, TooLarge
 from .faces import interior
 from .frames import frames
-from .programs import Block, Program, Stopped, seconds_left
+from .programs import Block, SemidefiniteProgram
 from .rounding import exact_squares
 
 # In the checker's units, for the exact arithmetic of one shape.
@@ -39,7 +42,7 @@ class Bound:
     power: int
     offset: Poly
     slope: Fraction
-    squares: list[tuple[Fraction, Poly, Atom | None]]
+    squares: list[Term]
 
 
 def _significant(value: Fraction, digits: int) -> Fraction:
@@ -47,7 +50,7 @@ def _significant(value: Fraction, digits: int) -> Fraction:
 
 
 def _short_statements(
-    program: Program, count: int, units: dict[int, Fraction], margin: float
+    program: SemidefiniteProgram, count: int, units: dict[int, Fraction], margin: float
 ) -> Iterator[dict[int, Fraction]]:
     """Values for the free unknowns of the statement, the shortest to print first. `units` undoes their scaling."""
     size = program.spans[-1].start
@@ -63,12 +66,12 @@ def _short_statements(
             }
 
 
-def _rounded(search: Search, shape: Shape, ansatz: Ansatz, workers: Workers) -> Bound | None:
+def _rounded(search: BoundSearch, shape: BoundShape, ansatz: Ansatz) -> Bound | None:
     def keeps_a_size(blocks: Sequence[Block]) -> bool:
         return any(block.basis for block in blocks[-len(ansatz.sizes) :])
 
     everything = [*(block for _, block in ansatz.squares), ansatz.slope, *ansatz.sizes]
-    found = interior(everything, ansatz.terms, keeps_a_size, workers)
+    found = interior(everything, ansatz.terms, keeps_a_size)
     if found is None:
         return None
     blocks, wide, centre = found
@@ -78,8 +81,8 @@ def _rounded(search: Search, shape: Shape, ansatz: Ansatz, workers: Workers) -> 
     margin = centre.margin / centre.unknowns[wide.spans[-1].start]
 
     # The unknowns are the Gram matrices, then c if it may be positive, then λ, then the coefficients of Φ.
-    stated = [slope] * len(slope.basis) + [sizes[power - 1]]
-    program = Program([*(block for _, block in squares), *stated], ansatz.terms, workers)
+    stated = [slope, sizes[power - 1]] if slope.basis else [sizes[power - 1]]
+    program = SemidefiniteProgram([*(block for _, block in squares), *stated], ansatz.terms)
     size, size_scale = program.spans[-1].start, search.scale(search.size(shape, power))
     units = {size + 1 + index: min(named.terms.items())[1] for index, named in enumerate(ansatz.named_terms)}
     units |= {size: size_scale} | ({size - 1: search.scale(search.weighted_loss(shape))} if slope.basis else {})
@@ -92,13 +95,15 @@ def _rounded(search: Search, shape: Shape, ansatz: Ansatz, workers: Workers) -> 
         share, terms = 1 / (values[size] * size_scale), []
         for (atom, block), part in zip(squares, parts, strict=True):
             scale = share * ratio(block.factor, atom.poly if atom else Poly.of(1))
-            terms += [(weight * scale, base.substitute(search.frame.to_old), atom) for weight, base in part]
+            for square in part:
+                weight, base = Poly.of(square.weight).number() or 0, Poly.of(square.base)
+                terms.append((weight * scale, base.substitute(search.frame.to_old), [atom] if atom else []))
         offset = Poly.sum(named * value for named, value in zip(ansatz.named_terms, values[size + 1 :], strict=True))
         return Bound(power, offset * share, steepness * share, terms)
     return None
 
 
-def _shortened(search: Search, shape: Shape, ansatz: Ansatz, bound: Bound, workers: Workers) -> Bound:
+def _shortened(search: BoundSearch, shape: BoundShape, ansatz: Ansatz, bound: Bound) -> Bound:
     """The margin for rounding leaves small terms in Φ. Most are not needed, so try again without them."""
     scale = search.scale(search.size(shape, bound.power))
     leading = (min(named.terms.items()) for named in ansatz.named_terms)
@@ -108,44 +113,38 @@ def _shortened(search: Search, shape: Shape, ansatz: Ansatz, bound: Bound, worke
         if len(kept) >= sum(map(bool, weights)):
             break
         terms, named = ([every[index] for index in kept] for every in (ansatz.terms, ansatz.named_terms))
-        with suppress(Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_SHAPE):
-            shorter = _rounded(search, shape, replace(ansatz, terms=terms, named_terms=named), workers)
+        with suppress(Stopped, Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_SHAPE):
+            shorter = _rounded(search, shape, replace(ansatz, terms=terms, named_terms=named))
             if shorter is not None and shorter.power == bound.power:
                 return shorter
     return bound
 
 
-def _reciprocal(derivation: Derivation, divisor: Poly, reciprocals: dict[str, Poly]) -> Poly:
+def reciprocal(derivation: Derivation, divisor: Poly, reciprocals: dict[str, Poly]) -> Poly:
+    """The symbol for 1/divisor. A new one is defined, and added to `reciprocals`."""
     name = next((name for name, known in reciprocals.items() if known == divisor), None)
     if name is None:
         wanted = f"inv_{min(divisor.symbols())}" if len(divisor.terms) == 1 else "inv"
         name = unused_name(wanted, derivation.context.printed_names)
-        derivation.apply("core.define", {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
+        derivation.take(define, {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
         reciprocals[name] = divisor
     return Poly.symbol(name)
 
 
-def _prove(derivation: Derivation, search: Search, shape: Shape, bound: Bound) -> Fact:
+def _prove(derivation: Derivation, search: BoundSearch, shape: BoundShape, bound: Bound) -> Bounded:
     system, reciprocals = derivation.context.system, dict(derivation.problem.reciprocals)
-    inverse = Poly.product(_reciprocal(derivation, atom.poly, reciprocals) for atom in shape.multiplier)
+    inverse = Poly.product(reciprocal(derivation, atom.poly, reciprocals) for atom in shape.multiplier)
     slope = Poly.product([bound.slope, search.clearing, *(atom.poly for atom in shape.slope)])
     offset, slope = (cancelled(part * inverse, reciprocals) for part in (bound.offset, slope))
     size = system.inner(system.position, system.position) ** bound.power
     slack = offset.substitute(system.invariants) + slope * system.loss - size
     goal = ge(slack)
-    given = list(dict.fromkeys([*shape.multiplier, *(atom for _, _, atom in bound.squares if atom)]))
-    squares = [
-        {"weight": weight * ratio(base, base.primitive()) ** 2 / ratio(slack, goal.poly), "square": base.primitive()}
-        | ({"factors": [given.index(atom)]} if atom else {})
-        for weight, base, atom in bound.squares
-    ]
-    witness = {"then": [goal], "strict": [*map(given.index, shape.multiplier), len(given)], "squares": squares}
-    derivation.apply("core.refute", ({"given": given} if given else {}) | witness)
-    witness = {"power": bound.power, "offset": offset, "slope": slope}
-    return derivation.apply("dynamics.bounded", witness, [Clause(tuple(given), (goal,))])
+    witness = refutation(goal, ratio(slack, goal.poly), [*shape.multiplier, goal.negation], bound.squares)
+    inequality = derivation.take(refute, witness)
+    return derivation.take(bounded, {"power": bound.power, "offset": offset, "slope": slope}, [inequality])
 
 
-def _what_was_tried(half_degree: int, invariants: Sequence[str], tried: Sequence[Shape], stop: str) -> str:
+def _what_was_tried(half_degree: int, invariants: Sequence[str], tried: Sequence[BoundShape], stop: str) -> str:
     sought = "|x|²ᵏ ≤ Φ(I) + cL" if invariants else "|x|²ᵏ ≤ Φ + cL"
     text = f"no bound {sought} was found"
     if tried:
@@ -163,33 +162,35 @@ def _what_was_tried(half_degree: int, invariants: Sequence[str], tried: Sequence
     )
 
 
-def _attempts(problem: Problem, workers: Workers) -> Iterator[tuple[Search, Shape]]:
+def _attempts(problem: Problem) -> Iterator[tuple[BoundSearch, BoundShape]]:
     for frame in frames(problem):
         with metered(WORK_PER_SHAPE):
-            search = Search(problem, frame)
+            search = BoundSearch(problem, frame)
         shapes = list(search.shapes())
         for number, shape in enumerate(shapes):
-            workers.progress("seeking a bound", number, len(shapes))
+            progress("seeking a bound", number, len(shapes))
             yield search, shape
 
 
-def prove_bounded(derivation: Derivation, workers: Workers) -> Fact:
+def prove_bounded(derivation: Derivation) -> Bounded:
     """Take the steps for a fact `Bounded`, or raise `Undecided` with what was tried."""
     tried, stop, half_degree = [], "", 0
     try:
-        for search, shape in _attempts(derivation.problem, workers):
+        for search, shape in _attempts(derivation.problem):
             try:
                 with metered(WORK_PER_SHAPE):
                     ansatz = search.ansatz(shape)
-                    bound = _rounded(search, shape, ansatz, workers)
+                    bound = _rounded(search, shape, ansatz)
             except (TooLarge, Refusal):
                 stop = TOO_LARGE
                 continue
             except NUMERICAL_FAILURES:
                 bound = None
             if bound is not None:
-                return _prove(derivation, search, shape, _shortened(search, shape, ansatz, bound, workers))
-            seconds_left(workers)
+                bound = _shortened(search, shape, ansatz, bound)
+                with unstoppable():
+                    return _prove(derivation, search, shape, bound)
+            checkpoint()
             tried.append(shape)
             half_degree = search.half_degree
     except Stopped as failure:

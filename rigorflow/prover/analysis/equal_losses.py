@@ -6,24 +6,21 @@ from fractions import Fraction
 from itertools import islice
 from math import comb
 
-from flint import fmpq, fmpq_mat
-
 from ...checker.core.atoms import eq, ne
 from ...checker.core.context import Region
 from ...checker.core.poly import Poly
-from ...checker.core.step import Clause
 from ...checker.dynamics.sets import Level
+from ...checker.enclosures import minima
 from ...checker.enclosures.intervals import over
 from ...checker.enclosures.points import Located
 from ...errors import Undecided
-from ...models.factors import to_flint
-from ...runtime.workers import Workers
-from ..algebra.factoring import ratio
+from ...exact.conversions import to_flint, to_fmpq
+from ...exact.ideals import syzygies
+from ...runtime.deadline import checkpoint
 from ..critical.numbers import midpoint
 from ..critical.points import PointProver, known
 from ..derivation import Derivation
-from .ansatz import products
-from .programs import seconds_left
+from ..identities import vanishes
 
 Vector = Sequence[Fraction]
 Matching = tuple[tuple[int, int], ...]  # for each coordinate of the image, a sign and the coordinate that it comes from
@@ -55,8 +52,8 @@ def _matchings(source: Vector, target: Vector, chosen: Matching = ()) -> Iterato
 class EqualLosses:
     """For nondegenerate critical points of the derivation's space, each of which is `Located`."""
 
-    def __init__(self, derivation: Derivation, regions: Sequence[Region], workers: Workers) -> None:
-        self._derivation, self._system, self._workers = derivation, derivation.context.system, workers
+    def __init__(self, derivation: Derivation, regions: Sequence[Region]) -> None:
+        self._derivation, self._system = derivation, derivation.context.system
         solver = PointProver(derivation).solver
         self._boxes = {region: fact.box for region in regions if (fact := known(derivation, Located, region))}
         centres = {region: tuple(map(midpoint, box)) for region, box in self._boxes.items()}
@@ -74,16 +71,16 @@ class EqualLosses:
         probe = [chance.randrange(1, 10**6) for _ in variables]
 
         def loss_at(offsets: Sequence[int]) -> object:
-            return loss(*(fmpq(c.numerator, c.denominator) + x for c, x in zip(centre, offsets, strict=True)))
+            return loss(*(to_fmpq(c) + x for c, x in zip(centre, offsets, strict=True)))
 
         expected = loss_at(probe)
         for matching in islice(_matchings(start, end), MOST_MATCHINGS):
-            seconds_left(self._workers)
+            checkpoint()
             if loss_at([sign * probe[index] for sign, index in matching]) == expected:
                 pairs = zip(centre, matching, strict=True)
                 images = [c + sign * (Poly.symbol(variables[index]) - centre[index]) for c, (sign, index) in pairs]
                 try:
-                    self._derivation.apply("enclosures.mirror", {"from": source, "to": target, "map": images})
+                    self._derivation.take(minima.mirror, {"from": source, "to": target, "map": images})
                 except Undecided:
                     continue  # it keeps the loss, but not the leaf
                 return True
@@ -91,30 +88,14 @@ class EqualLosses:
 
     def _identities(self, excess: Poly, equations: Sequence[Poly]) -> Iterator[tuple[Poly, list[Poly]]]:
         """Polynomials h and mᵢ with h·excess = Σ mᵢ·equationᵢ, by rising degree."""
-        degrees, degree = dict.fromkeys(self._system.variables, 1), excess.degree()
-        while comb(len(degrees) + degree, degree) <= MOST_MONOMIALS and degree <= 4 * excess.degree():
-            seconds_left(self._workers)
-            polys = [*equations, excess]
-            multiples = [
-                (i, m) for i, p in enumerate(polys) for d, m in products(degrees, degree) if d + p.degree() <= degree
-            ]
-            columns = [(monomial * polys[index]).terms for index, monomial in multiples]
-            rows = {monomial: number for number, monomial in enumerate({m: 0 for terms in columns for m in terms})}
-            matrix = fmpq_mat(len(rows), len(columns))
-            for number, terms in enumerate(columns):
-                for monomial, value in terms.items():
-                    matrix[rows[monomial], number] = fmpq(value.numerator, value.denominator)
-            reduced, rank = matrix.rref()
-            pivots = {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
-            for free, (index, lead) in enumerate(multiples):
-                if index == len(equations) and free not in pivots:
-                    parts = [Poly.of(0)] * len(polys)
-                    for pivot, row in pivots.items():
-                        if row[free]:
-                            owner, factor = multiples[pivot]
-                            parts[owner] += factor * Fraction(int(row[free].p), int(row[free].q))
-                    yield lead - parts[-1], parts[:-1]
-            degree += 1
+        variables = self._system.variables
+        for degree in range(excess.degree(), 4 * excess.degree() + 1):
+            if comb(len(variables) + degree, degree) > MOST_MONOMIALS:
+                return
+            checkpoint()
+            for *multipliers, factor in syzygies([*equations, -excess], variables, degree):
+                if factor:
+                    yield factor, multipliers
 
     def by_value(self, region: Region) -> Poly | None:
         """The loss at the point, if it is rational and a multiple of L less it lies in the ideal of the equations."""
@@ -124,17 +105,13 @@ class EqualLosses:
         value = _rational(over(system.variables, tuple((x, x) for x in self._points[region]))(system.loss)[0])
         if value is None:
             return None
-        atoms = [*system.critical, *derivation.context.leaf_equations]
-        goal, ranges = eq(system.loss, value), over(system.variables, self._boxes[region])
-        for factor, multipliers in self._identities(goal.poly, [atom.poly for atom in atoms]):
+        equations = [atom.poly for atom in (*system.critical, *derivation.context.leaf_equations)]
+        excess, ranges = eq(system.loss, value).poly, over(system.variables, self._boxes[region])
+        for factor, multipliers in self._identities(excess, equations):
             low, high = ranges(factor)
             if low > 0 or high < 0:
-                nonzero = ne(factor)
-                clause, scale = Clause((*atoms, nonzero), (goal,)), -ratio(nonzero.poly, factor)
-                witness = {"given": clause.given, "then": clause.then, "strict": [len(atoms), len(atoms) + 1]}
-                multiples = [{"times": m * scale, "atom": index} for index, m in enumerate(multipliers) if m]
-                derivation.apply("core.refute", witness | {"multiples": multiples})
-                derivation.apply("enclosures.level", {"set": region, "value": value, "factor": nonzero.poly}, [clause])
+                lemma = vanishes(derivation, excess, zip(multipliers, equations, strict=True), times=factor)
+                derivation.take(minima.level, {"set": region, "value": value, "factor": ne(factor).poly}, [lemma])
                 return Poly.of(value)
         return None
 

@@ -12,9 +12,9 @@ from scipy.linalg import qr
 
 from ...checker.core.poly import Poly
 from ...errors import Undecided
-from ...models.linear import equations
-from ...runtime.workers import Workers
-from .programs import Block, Floats, Program, Solution, seconds_left
+from ...exact.linear import equations
+from ...runtime.deadline import checkpoint
+from .programs import Block, Floats, SemidefiniteProgram, Solution
 
 LEAST_MARGIN = 2e-8
 MOST_ROUNDS = 12
@@ -72,15 +72,15 @@ def _above_the_gap(duals: Sequence[Floats]) -> float:
 
 
 def interior(
-    blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[Sequence[Block]], bool], workers: Workers
-) -> tuple[list[Block], Program, Solution] | None:
+    blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[Sequence[Block]], bool]
+) -> tuple[list[Block], SemidefiniteProgram, Solution] | None:
     """The blocks with smaller bases, the program of those that are not empty, and a solution well inside it."""
     for _ in range(MOST_ROUNDS):
-        seconds_left(workers)
+        checkpoint()
         blocks = pruned(blocks, terms)
         if not useful(blocks):
             return None
-        program = Program([block for block in blocks if block.basis], terms, workers)
+        program = SemidefiniteProgram([block for block in blocks if block.basis], terms)
         centre = program.centre()
         if centre.margin > LEAST_MARGIN:
             return blocks, program, centre

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...checker.core.poly import Poly, monomial_degree
-from ...models.factors import factorise
-from ...models.linear import independent, relations
+from ...exact.factoring import factorise
+from ...exact.linear import independent, relations
 from ...models.problem import Problem
 
 MOST_TERMS = 2_000

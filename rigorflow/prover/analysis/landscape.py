@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...checker.core.context import Region
-from ...checker.core.step import Fact
+from ...checker.core.step import Fact, Rule
+from ...checker.dynamics import measure, stability
 from ...checker.dynamics.hessians import Curvature
 from ...checker.dynamics.sets import CriticalList, Level, Point, Regular
 from ...checker.enclosures.intervals import over
+from ...checker.enclosures.minima import no_spurious_minimum, spurious_minimum
 from ...checker.enclosures.points import Enclosed, Located
 from ...errors import Undecided
-from ...runtime.workers import Workers
 from ..critical.points import known
 from ..derivation import Derivation
 from .equal_losses import EqualLosses
@@ -22,10 +23,10 @@ class Landscape:
     def __init__(self, derivation: Derivation, regions: Sequence[Region], listed: CriticalList | str) -> None:
         self._derivation, self._regions, self._listed = derivation, regions, listed
         self._space = {"on_leaf": True} if derivation.context.leaf else {}
-        self._attractors = {r: self._apply("dynamics.attracts", set=r) for r in regions if self._is_minimum(r)}
+        self._attractors = {r: self._take(stability.attracts, set=r) for r in regions if self._is_minimum(r)}
 
-    def _apply(self, rule: str, **witness: object) -> Fact:
-        return self._derivation.apply(rule, self._space | witness)
+    def _take(self, rule: Rule[Fact], **witness: object) -> Fact:
+        return self._derivation.take(rule, self._space | witness)
 
     def _is_regular(self, region: Region) -> bool:
         return not self._space or known(self._derivation, Regular, region) is not None
@@ -52,13 +53,13 @@ class Landscape:
 
     def _show_null(self, region: Region) -> None:
         if self._is_regular(region):
-            self._apply("dynamics.avoided", set=region)
+            self._take(measure.avoided, set=region)
             return
         # Where the leaf is singular a negative eigenvalue is not enough: the stable manifold must be too thin.
         with suppress(Undecided, StopIteration):
-            self._derivation.apply("dynamics.normally-hyperbolic", {"set": region})
-            self._derivation.apply("dynamics.fibre", {"set": region, "within": region})
-            self._derivation.apply("dynamics.thin", {"set": region, "regular_point": next(iter(self._attractors))})
+            self._derivation.take(stability.normally_hyperbolic, {"set": region})
+            self._derivation.take(stability.fibre, {"set": region, "within": region})
+            self._derivation.take(measure.thin, {"set": region, "regular_point": next(iter(self._attractors))})
             return
         raise Undecided(f"the leaf is singular at {region.label}, and the starts that end there may not be null in it")
 
@@ -68,9 +69,9 @@ class Landscape:
         for region in self._regions:
             if region not in self._attractors:
                 self._show_null(region)
-        self._apply("dynamics.partition", sets=self._regions)
+        self._take(measure.partition, sets=self._regions)
         minima = list(self._attractors)
-        conclusion = self._apply("dynamics.almost-all", sets=minima)
+        conclusion = self._take(measure.almost_all, sets=minima)
         return [listed, *self._described(minima), *self._attractors.values(), conclusion]
 
     def _spurious(self) -> list[Fact]:
@@ -80,22 +81,22 @@ class Landscape:
         lowest = min(losses, key=lambda region: losses[region][1], default=None)
         for region in self._attractors:
             if lowest is not None and region in losses and losses[lowest][1] < losses[region][0]:
-                fact = self._apply("enclosures.spurious-minimum", set=region, lower=lowest)
+                fact = self._take(spurious_minimum, set=region, lower=lowest)
                 return [*self._described([lowest, region]), fact]
         return []
 
-    def minima(self, workers: Workers) -> list[Fact]:
+    def minima(self) -> list[Fact]:
         """The facts that say whether some local minimum is not global."""
         if facts := self._spurious():
             return facts
         listed = self._complete_list()
         minima = list(self._attractors)
         if len(minima) > 1 and not all(known(self._derivation, Level, region) for region in minima):
-            equal = EqualLosses(self._derivation, minima, workers)
+            equal = EqualLosses(self._derivation, minima)
             for count, region in enumerate(minima[1:], 1):
                 if not equal.link(minima[:count], region):
                     raise Undecided(
                         f"the losses at {minima[0].label} and {region.label} agree in every digit that was computed, "
                         "but no symmetry or exact value shows them equal"
                     )
-        return [listed, self._apply("enclosures.no-spurious-minimum", sets=minima)]
+        return [listed, self._take(no_spurious_minimum, sets=minima)]

@@ -3,11 +3,10 @@
 The identity is solved exactly for some of its unknowns, so it holds whatever the others are rounded to.
 """
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import inf, sqrt
+from math import sqrt
 
 import clarabel
 import numpy as np
@@ -16,21 +15,11 @@ from scipy import sparse
 
 from ...checker.core.poly import Poly
 from ...errors import Undecided
-from ...models.linear import relations
-from ...runtime.workers import Workers
+from ...exact.linear import relations
+from ...runtime.deadline import checkpoint, stopped
 
 Floats = NDArray[np.float64]
 TOLERANCE = 1e-10
-
-
-class Stopped(Undecided):
-    pass
-
-
-def seconds_left(workers: Workers) -> float:
-    if workers.stopped:
-        raise Stopped(workers.stopped)
-    return inf if workers.deadline is None else max(0.001, workers.deadline - time.monotonic())
 
 
 @dataclass(frozen=True)
@@ -47,7 +36,12 @@ class Block:
 
     def columns(self) -> list[Poly]:
         scaled = [self.factor * member for member in self.basis]
-        return [scaled[i] * self.basis[j] * (1 if i == j else 2) for i, j in self.pairs]
+        columns = []
+        for j, member in enumerate(self.basis):
+            checkpoint()
+            doubled = 2 * member
+            columns += (scaled[i] * (member if i == j else doubled) for i in range(j + 1))
+        return columns
 
     def matrix(self, entries: Floats) -> Floats:
         matrix = np.zeros((len(self.basis),) * 2)
@@ -63,15 +57,14 @@ class Solution:
     duals: list[Floats]  # a matrix for each block
 
 
-class Program:
+class SemidefiniteProgram:
     """The unknowns are the entries of each block's G, and then the weights of the terms."""
 
-    def __init__(self, blocks: Sequence[Block], terms: Sequence[Poly], workers: Workers) -> None:
-        self.blocks, self._workers = blocks, workers
+    def __init__(self, blocks: Sequence[Block], terms: Sequence[Poly]) -> None:
+        self.blocks = blocks
         self.columns: list[Poly] = []
         self.spans: list[slice] = []
         for block in blocks:
-            seconds_left(workers)
             self.spans.append(slice(len(self.columns), len(self.columns) + len(block.pairs)))
             self.columns += block.columns()
         self._diagonal = np.array([i == j for block in blocks for i, j in block.pairs], dtype=float)
@@ -99,20 +92,22 @@ class Program:
         """Minimise costs·x where grams·x + offset ⪰ 0, and where matrix·x + vector is in each other cone."""
         settings = clarabel.DefaultSettings()
         settings.verbose = settings.chordal_decomposition_enable = False
-        settings.max_threads, settings.time_limit = 1, seconds_left(self._workers)
+        settings.max_threads = 1
         settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = TOLERANCE
         matrix = -sparse.vstack([grams, *(sparse.csr_array(rows) for rows, _, _ in others)], format="csc")
         vector = np.concatenate([offset, *(np.asarray(values, dtype=float) for _, values, _ in others)])
         cones = [*(clarabel.PSDTriangleConeT(len(block.basis)) for block in self.blocks), *(c for _, _, c in others)]
         quadratic = sparse.csc_matrix((len(costs), len(costs)))
         try:
-            found = clarabel.DefaultSolver(quadratic, costs, sparse.csc_matrix(matrix), vector, cones, settings).solve()
+            solver = clarabel.DefaultSolver(quadratic, costs, sparse.csc_matrix(matrix), vector, cones, settings)
+            solver.set_termination_callback(lambda _: stopped() is not None)
+            found = solver.solve()
         except BaseException as failure:
             # The solver is written in Rust, whose panics are not instances of Exception.
             if type(failure).__name__ != "PanicException":
                 raise
             raise Undecided("the semidefinite solver broke down") from None
-        seconds_left(self._workers)
+        checkpoint()
         values, duals = np.array(found.x), np.array(found.z[: len(offset)]) / self._stretch
         if not (np.isfinite(values).all() and np.isfinite(duals).all()):
             raise Undecided("the semidefinite solver broke down")

@@ -8,22 +8,19 @@ from math import floor, log2
 import numpy as np
 
 from ...checker.core.poly import Poly
-from .programs import Program
+from ...errors import Undecided
+from ...exact.squares import Square, form_squares
+from .programs import SemidefiniteProgram
 
-Square = tuple[Fraction, Poly]  # a positive weight, and what is squared
 # Exact elimination gives the fewest squares, but on a larger matrix its numbers grow long.
 LARGEST_ELIMINATION = 8
 
 
 def _by_elimination(matrix: list[list[Fraction]], basis: Sequence[Poly]) -> list[Square] | None:
-    squares = []
-    for index in range(len(basis)):
-        top, pivot = matrix[index], matrix[index][index]
-        if pivot <= 0:
-            return None
-        squares.append((pivot, Poly.sum(member * (entry / pivot) for member, entry in zip(basis, top, strict=True))))
-        matrix = [[a - row[index] * b / pivot for a, b in zip(row, top, strict=True)] for row in matrix]
-    return squares
+    try:
+        return form_squares(matrix, basis)
+    except Undecided:
+        return None
 
 
 def _by_dominance(matrix: list[list[Fraction]], basis: Sequence[Poly]) -> list[Square] | None:
@@ -40,10 +37,10 @@ def _by_dominance(matrix: list[list[Fraction]], basis: Sequence[Poly]) -> list[S
     for i, j in combinations(range(size), 2):
         squares.append((abs(rest[i, j]), basis[i] + (basis[j] if rest[i, j] > 0 else -basis[j])))
     squares += [(rest[i, i] + abs(rest[i, i]) - sum(map(abs, rest[i])), basis[i]) for i in range(size)]
-    return None if any(weight < 0 for weight, _ in squares) else [(w, base) for w, base in squares if w and base]
+    return None if any(weight < 0 for weight, _ in squares) else [Square(weight, base) for weight, base in squares]
 
 
-def exact_squares(program: Program, count: int, fixed: Mapping[int, Fraction]) -> list[list[Square]] | None:
+def exact_squares(program: SemidefiniteProgram, count: int, fixed: Mapping[int, Fraction]) -> list[list[Square]] | None:
     """The squares of each of the first `count` blocks, with which the identity holds for the fixed unknowns."""
     solution = program.complete(count, fixed)
     if solution.margin <= 0:
