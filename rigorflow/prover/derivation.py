@@ -8,14 +8,12 @@ from typing import Generic, TypeVar, overload
 
 from ..checker.core import layers
 from ..checker.core.atoms import Atom
-from ..checker.core.context import Definition
 from ..checker.core.limits import Refusal
-from ..checker.core.rules import Notation
 from ..checker.core.section import run_rule
 from ..checker.core.step import Clause, Fact, Mapper, Rule, Step
 from ..errors import Undecided
 from ..models.problem import Problem
-from .algebra.justify import Algebra, Hint
+from .algebra.justify import Hint, Justifier
 from .ledger import Entry, Ledger, written
 
 F = TypeVar("F", bound=Fact)
@@ -53,22 +51,15 @@ class DraftStep(Step):
 class Derivation(Ledger):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._algebra = Algebra(self)
+        self._justifier = Justifier(self)
 
     def justify(self, needed: Clause, using: Sequence[Clause], hint: Hint | None = None) -> set[int]:
         """The steps from which the checker's unit propagation gets the clause; takes new ones if need be."""
-        if any(atom.truth for atom in needed.then) or not set(needed.then).isdisjoint(needed.given):
-            return set()
-        return self._algebra.justify(needed, [self.step_number(lemma) for lemma in using], hint)
-
-    def _remember(self, index: int, clause: Clause) -> None:
-        self._algebra.remember(index)
-        if not clause.given and all(atom.poly.symbols() <= self.context.constant_symbols for atom in clause.then):
-            self._algebra.forget_scopes()
+        return self._justifier.justify(needed, [self.step_number(lemma) for lemma in using], hint)
 
     def lemma(self, clause: Clause, using: Sequence[Clause] = (), hint: Hint | None = None) -> Clause:
         """Prove a clause, which later steps use wherever its hypotheses are literally theirs."""
-        self._remember(self.cut(clause, self.justify(clause, using, hint), self.case), clause)
+        self._justifier.remember(self.record_cut(clause, self.justify(clause, using, hint), self.case))
         return clause
 
     @overload
@@ -105,9 +96,7 @@ class Derivation(Ledger):
             raise Undecided(f"rule '{name}': {failure}") from None
         index = self.record(Entry(name, tuple(sorted(step.cited)), self.case, as_json, fact))
         if isinstance(fact, Clause):
-            self._remember(index, fact)
-        elif isinstance(fact, Notation) and isinstance(fact.subject, Definition):
-            self._algebra.forget_scopes()
+            self._justifier.remember(index)
         return fact
 
     def apply(self, rule: str, witness: Mapping[str, object], using: Sequence[Clause] = ()) -> Fact:

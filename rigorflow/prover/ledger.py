@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from ..checker.core.atoms import Atom
 from ..checker.core.context import Context, Region
@@ -18,15 +18,9 @@ from ..checker.core.syntax import write_atom, write_number, write_poly
 from ..checker.core.system import ARROW, components
 from ..errors import InputError
 from ..models.problem import Problem
-from .probe import Probe
 
 F = TypeVar("F", bound=Fact)
 Case = tuple[Atom, ...]
-ATTEMPTS_PER_CLAUSE = 40_000
-
-
-class OutOfAttempts(Exception):
-    """The search for one clause has gone on long enough."""
 
 
 def written(value: object) -> object:
@@ -82,9 +76,6 @@ class Ledger:
         self.claims: list[int] = []
         self._by_kind: dict[type[Fact], list[int]] = {}
         self._by_fact: dict[Fact, list[int]] = {}
-        self._tautologies: dict[Clause, int] = {}
-        self._attempts = 0
-        self._probe = Probe(self.context)
 
     @contextmanager
     def in_case(self, case: Case) -> Iterator[None]:
@@ -122,30 +113,23 @@ class Ledger:
             self._by_fact.setdefault(entry.fact, []).append(index)
         return index
 
-    def tautology(self, clause: Clause, witness: Mapping[str, object]) -> int:
-        """A `refute` step. Most that a search takes are never needed, so only the final check runs them."""
-        if clause not in self._tautologies:
-            self._tautologies[clause] = self.record(Entry("core.refute", (), (), witness, clause))
-        return self._tautologies[clause]
+    def clause(self, index: int) -> Clause:
+        return cast(Clause, self.entries[index].fact)
 
-    def cut(self, clause: Clause, steps: Iterable[int], case: Case) -> int:
+    def record_refutation(self, witness: Mapping[str, Any]) -> int:
+        """A step of the search, which only the final check runs."""
+        clause = Clause(tuple(witness.get("given", ())), tuple(witness["then"]))
+        return self._record_clause(clause, "core.refute", (), (), witness)
+
+    def record_cut(self, clause: Clause, steps: Iterable[int], case: Case) -> int:
+        witness = {key: atoms for key, atoms in (("given", clause.given), ("then", clause.then)) if atoms}
+        return self._record_clause(clause, "core.cut", steps, case, witness)
+
+    def _record_clause(self, clause: Clause, rule: str, steps: Iterable[int], case: Case, witness: object) -> int:
         for index in self._by_fact.get(clause, []):
             if set(self.entries[index].case) <= set(case):
                 return index
-        witness = {key: atoms for key, atoms in (("given", clause.given), ("then", clause.then)) if atoms}
-        return self.record(Entry("core.cut", tuple(sorted(steps)), case, witness, clause))
-
-    def vanishes(self, poly: Poly) -> bool:
-        """Whether the definitions make the polynomial zero. One value in balls spares most of the exact tests."""
-        return not poly or (not self._probe.is_clearly_nonzero(poly) and self.context.vanishes(poly))
-
-    def reset_attempts(self) -> None:
-        self._attempts = 0
-
-    def count_attempt(self) -> None:
-        self._attempts += 1
-        if self._attempts > ATTEMPTS_PER_CLAUSE:
-            raise OutOfAttempts
+        return self.record(Entry(rule, tuple(sorted(set(steps))), case, written(witness), clause))
 
     def claim(self, *facts: Fact | int) -> None:
         """Have the certificate state these facts, given as such or by the number of their step."""
@@ -172,7 +156,7 @@ class Ledger:
             {"rule": entry.rule}
             | ({"from": [numbers[index] for index in entry.cited]} if entry.cited else {})
             | ({"case": cases.index(entry.case)} if entry.case else {})
-            | {"witness": entry.witness if entry.fact is None else written(entry.witness)}
+            | {"witness": entry.witness}
             for entry in entries
         ]
         rest = {

@@ -1,115 +1,107 @@
 """Drawing the plain consequences of a scope's assumptions: simpler atoms, and equations solved for a symbol."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from math import prod
 
-from ...checker.core.atoms import Atom, eq, ne
-from ...checker.core.poly import Poly, monomial_degree
-from ...checker.core.step import Clause
-from .factoring import exact_quotient, factors
-from .products import Product
+from .forms import Comparison, Form, proportion
+from .products import ONE, SignedProduct
 from .rewriting import Rewrite, reduce
-from .scope import Scope
-from .signs import ask_parent, by_moving_monomial, nonzero_product, sign
+from .scope import Lemma, Scope
+from .signs import ask_parent, nonzero_product, sign
 
 
-def _size(atom: Atom) -> tuple[bool, int, int]:
-    return atom.relation == "=", len(atom.poly.terms), atom.poly.degree()
+def _size(atom: Comparison) -> tuple[bool, int, int]:
+    return atom.relation == "=", len(atom.poly), atom.poly.total_degree()
 
 
-def _substituted(scope: Scope, atom: Atom) -> Atom | None:
+def _substituted(scope: Scope, atom: Comparison) -> Comparison | None:
     """The atom with the solved symbols replaced; None if nothing is left of it."""
     reduction = reduce(atom.poly, scope.substitutions)
     if not reduction.multiples:
         return atom
-    multiples = [(-factor, equation) for factor, equation in reduction.multiples]
-    if scope.ledger.vanishes(reduction.rest):
+    if scope.forms.form(reduction.rest).vanishes:
         scope.conclude(atom.poly, reduction.multiplier, [], reduction.multiples)
         return None
+    multiples = [(-factor, equation) for factor, equation in reduction.multiples]
     if atom.relation == "=":
-        return scope.conclude(reduction.rest, Product(), [], [(reduction.multiplier.value, atom), *multiples])
-    return scope.conclude(reduction.rest, Product(), [reduction.multiplier * Product(atoms=(atom,))], multiples)
+        return scope.conclude(reduction.rest, ONE, [], [(reduction.multiplier.value, atom), *multiples])
+    return scope.conclude(reduction.rest, ONE, [reduction.multiplier * SignedProduct(1, (atom,))], multiples)
 
 
-def _stripped(scope: Scope, atom: Atom) -> Atom | None:
+def _stripped(scope: Scope, atom: Comparison) -> Comparison | None:
     """The atom without its factors that are known not to be zero."""
-    coefficient, parts = factors(atom.poly)
-    if len(parts) == 1 and parts[0][1] == 1:
+    form, one = atom.form, scope.forms.one
+    if form.factors == [(form, 1)]:
         return atom
     if atom.relation in (">", "!="):
-        for part, _ in parts:
-            cofactor = exact_quotient(atom.poly, eq(part).poly) or Poly.of(0)
-            scope.deduce(ne(part), [Product(Fraction(-1), (atom,))], [(cofactor, eq(part))])
-    known, unknown = Product(coefficient), []
-    for part, power in parts:
-        product = nonzero_product(scope, part**power, 0)
+        for part, _ in form.factors:
+            scope.deduce(part.nonzero, [SignedProduct(-1, (atom,))], [(atom.poly / part.poly, part.zero)])
+    known, unknown = SignedProduct(proportion(atom.poly, form.poly)), list[tuple[Form, int]]()
+    for part, power in form.factors:
+        product = nonzero_product(scope, part.poly**power, 0)
         if product is None or (atom.relation in (">", ">=") and not product.sign):
             unknown.append((part, power))
         else:
             known *= product
     if atom.relation == "=" and len(unknown) == 1:
         ((part, power),) = unknown
-        goal = eq(part)
-        factor = Product.of(part, goal.negation)
-        scope.deduce(goal, [known * Product(factor.coefficient**power, factor.atoms * power)], [(Poly.of(-1), atom)])
-        return goal
-    rest = Poly.product(part**power for part, power in unknown)
+        scope.deduce(part.zero, [known * SignedProduct(1, (part.nonzero,)) ** power], [(-one, atom)])
+        return part.zero
+    rest = prod((part.poly**power for part, power in unknown), start=one)
     if atom.relation == "=":
-        return scope.conclude(rest, known, [], [(Poly.of(1), atom)])
-    return scope.conclude(rest, known, [Product(atoms=(atom,))])
+        return scope.conclude(rest, known, [], [(one, atom)])
+    return scope.conclude(rest, known, [SignedProduct(1, (atom,))])
 
 
-def _note_nonzero_side(scope: Scope, equation: Atom) -> None:
+def _note_nonzero_side(scope: Scope, equation: Comparison) -> None:
     """From monomial · a + b = 0, with b a constant that is not zero: the signs of the monomial and of its symbols."""
-    groups = by_moving_monomial(scope, equation.poly)
-    if len(groups) == 2 and () in groups and (other_side := nonzero_product(scope, -groups[()], 0)):
-        learned = scope.conclude(equation.poly - groups[()], Product(), [other_side], [(Poly.of(1), equation)])
+    *moving, (last, constant) = equation.form.by_moving_monomial
+    if len(moving) == 1 and last.is_one() and (other_side := nonzero_product(scope, -constant, 0)):
+        learned = scope.conclude(equation.poly - constant, ONE, [other_side], [(last, equation)])
         if learned is not None:
             _stripped(scope, learned)
 
 
-def _solved(scope: Scope, equation: Atom) -> Rewrite | None:
+def _solved(scope: Scope, equation: Comparison) -> Rewrite | None:
     """The equation, solved for a symbol of degree one: best for one with a simple coefficient and no known sign."""
-    present = equation.poly.symbols()
-    order = [*scope.context.parameters, *scope.context.system.constants, *scope.context.definitions]
-    options = []
-    for name in sorted(present - scope.constants) or [max(present, key=order.index)]:
-        powers = equation.poly.by_power(name)
-        if max(powers) == 1:
-            known = scope.lookup(Poly.symbol(name))
+    forms, present, options = scope.forms, equation.form.symbols, []
+    for name in sorted(present - forms.constants) or [max(present, key=forms.constants_in_order.index)]:
+        initial = equation.poly // forms.symbol[name]
+        if name not in (others := forms.symbols(initial)):
+            known = scope.lookup(forms.form(forms.symbol[name]))
             signed = known is not None and known.relation != "!="
-            moving = len(powers[1].symbols() - scope.constants)
-            options.append(((moving, signed, len(powers[1].terms), powers[1].degree()), name, powers[1]))
+            options.append(
+                ((len(others - forms.constants), signed, len(initial), initial.total_degree()), name, initial)
+            )
     for _, name, initial in sorted(options, key=lambda option: option[:2]):
         if product := nonzero_product(scope, initial, 0):
-            return Rewrite(equation, ((name, 1),), product)
+            return Rewrite(equation, forms.symbol[name], product)
     return None
 
 
-def _as_relation(scope: Scope, equation: Atom) -> Rewrite | None:
-    groups = by_moving_monomial(scope, equation.poly)
-    if list(groups) == [()]:
-        groups = {monomial: Poly.of(value) for monomial, value in equation.poly.terms.items()}
-    lead = min(groups, key=lambda m: (-monomial_degree(m), [(name, -power) for name, power in m]))
-    product = nonzero_product(scope, groups[lead], 0)
+def _as_relation(scope: Scope, equation: Comparison) -> Rewrite | None:
+    lead, initial = equation.form.by_moving_monomial[0]
+    if lead.is_one():
+        lead, initial = scope.forms.by_monomial(equation.poly, equation.form.symbols)[0]
+    product = nonzero_product(scope, initial, 0)
     return Rewrite(equation, lead, product) if product else None
 
 
-def _simplify(scope: Scope, atoms: list[Atom]) -> list[Atom]:
+def _simplify(scope: Scope, atoms: list[Comparison]) -> list[Comparison]:
     """Simplify each atom once, solving the equations that can be solved. Gives the atoms that are still open."""
-    remaining: list[Atom] = []
+    remaining: list[Comparison] = []
     for original in sorted(dict.fromkeys(atoms), key=_size):
         atom = _substituted(scope, original)
         if atom is None or atom.truth is not None:
             continue
-        if atom.relation in (">", "!=") and len(parts := factors(atom.poly)[1]) > 1:
-            remaining += (ne(part) for part, _ in parts)
+        if atom.relation in (">", "!=") and len(atom.form.factors) > 1:
+            remaining += (part.nonzero for part, _ in atom.form.factors)
         atom = _stripped(scope, atom)
         if atom is None or atom.truth is not None:
             continue
-        atom = ask_parent(scope, atom.poly, 0) or atom
+        atom = ask_parent(scope, atom.form, 0) or atom
         if atom.relation == "=":
-            if scope.ledger.vanishes(atom.poly):
+            if atom.form.vanishes:
                 continue
             _note_nonzero_side(scope, atom)
             if rewrite := _solved(scope, atom):
@@ -120,12 +112,9 @@ def _simplify(scope: Scope, atoms: list[Atom]) -> list[Atom]:
     return remaining
 
 
-def settle(scope: Scope, lemmas: Sequence[tuple[int, Clause]]) -> None:
-    """Learn from the assumptions, and from each lemma whose hypotheses can be shown."""
-    if scope.settled:
-        return
-    scope.settled = True
-    atoms = [*scope.case, *scope.assumed]
+def settle(scope: Scope, lemmas: Sequence[Lemma]) -> None:
+    """Learn from the assumptions of a new scope, and from each lemma whose hypotheses can be shown."""
+    atoms = [*map(scope.forms.comparison, scope.case), *scope.assumed]
     atoms += (atom for _, lemma in lemmas for atom in lemma.then if scope.knows(atom))
     progress = None
     while progress != (progress := (len(scope.reasons), len(scope.substitutions))):
@@ -136,7 +125,7 @@ def settle(scope: Scope, lemmas: Sequence[tuple[int, Clause]]) -> None:
         for _, lemma in lemmas:
             if not any(map(scope.knows, lemma.then)):
                 for hypothesis in lemma.given:
-                    if not scope.knows(hypothesis):
-                        sign(scope, hypothesis.poly, 0, hypothesis)
+                    if hypothesis.truth is None and not scope.knows(hypothesis):
+                        sign(scope, hypothesis.form, 0, hypothesis)
                     if not scope.knows(hypothesis):
                         break
