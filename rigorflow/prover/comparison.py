@@ -4,7 +4,6 @@ from ..checker.core import rules
 from ..checker.core.poly import Monomial, Poly
 from ..exact.factoring import factorise
 from ..models.coefficients import Quotient, by_monomial, coefficients
-from ..models.names import unused_name
 from ..models.problem import Problem
 from ..models.symbols import cancelled, cleared
 from .derivation import Derivation
@@ -25,14 +24,7 @@ def _ratio(derivation: Derivation, form: Poly) -> Poly:
     numerator, denominator = top.over(bottom)
     number = denominator.number()
     scale, divisors = (number, []) if number else factorise(denominator)
-    reciprocals, ratio = dict(problem.reciprocals), numerator / scale
-    for divisor, power in divisors:
-        name = next((name for name, known in reciprocals.items() if known == divisor), None)
-        if name is None:
-            name = unused_name("inv", derivation.context.printed_names)
-            derivation.take(rules.define, {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
-        ratio *= Poly.symbol(name) ** power
-    return ratio
+    return Poly.product([numerator / scale, *(derivation.reciprocal(divisor) ** power for divisor, power in divisors)])
 
 
 def prove_loss_form(derivation: Derivation, form: Poly) -> rules.LossForm:

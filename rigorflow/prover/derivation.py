@@ -9,9 +9,12 @@ from typing import Generic, TypeVar, overload
 from ..checker.core import layers
 from ..checker.core.atoms import Atom
 from ..checker.core.limits import Refusal
+from ..checker.core.poly import Poly
+from ..checker.core.rules import define
 from ..checker.core.section import run_rule
 from ..checker.core.step import Clause, Fact, Mapper, Rule, Step
 from ..errors import Undecided
+from ..models.names import unused_name
 from ..models.problem import Problem
 from .algebra.justify import Hint, Justifier
 from .ledger import Entry, Ledger, written
@@ -51,6 +54,7 @@ class DraftStep(Step):
 class Derivation(Ledger):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
+        self.reciprocals = dict(problem.reciprocals)  # each symbol that stands for 1 over a polynomial
         self._justifier = Justifier(self)
 
     def justify(self, needed: Clause, using: Sequence[Clause], hint: Hint | None = None) -> set[int]:
@@ -98,6 +102,15 @@ class Derivation(Ledger):
         if isinstance(fact, Clause):
             self._justifier.remember(index)
         return fact
+
+    def reciprocal(self, divisor: Poly, wanted: str = "inv") -> Poly:
+        """The symbol for 1/divisor. If there is none yet, one is defined, with a name like the wanted one."""
+        name = next((name for name, known in self.reciprocals.items() if known == divisor), None)
+        if name is None:
+            name = unused_name(wanted, self.context.printed_names)
+            self.take(define, {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
+            self.reciprocals[name] = divisor
+        return Poly.symbol(name)
 
     def apply(self, rule: str, witness: Mapping[str, object], using: Sequence[Clause] = ()) -> Fact:
         return self.take(layers.find_rule(rule, set()), witness, using)

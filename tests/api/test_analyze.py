@@ -9,7 +9,6 @@ from rigorflow.models.invariants import find_invariants, with_invariants
 from rigorflow.models.load import load_problem
 from rigorflow.prover.analysis.bound import prove_bounded
 from rigorflow.prover.derivation import Derivation
-from rigorflow.runtime.workers import Workers
 from tests.checker.support import poly, value_at
 
 KEYS = ("bounded", "converges", "almost_all_reach_local_minimum", "spurious_minimum")
@@ -104,7 +103,7 @@ def test_it_says_what_it_tried_and_higher_invariants_help():
 def test_the_bound_holds_at_random_points(loss, symbols):
     problem = load_problem({"variables": ["x", "y"], "loss": loss, "symbols": symbols})
     derivation = Derivation(with_invariants(problem, find_invariants(problem)))
-    bound, context, chance = prove_bounded(derivation, Workers()), derivation.context, random.Random(0)
+    bound, context, chance = prove_bounded(derivation), derivation.context, random.Random(0)
     for _ in range(30):
         point = {name: Fraction(chance.randint(-99, 99) or 1, 10 ** chance.randint(0, 3)) for name in (*"xy", *symbols)}
         point |= {name: abs(point[name]) for name, condition in symbols.items() if condition == "> 0"}

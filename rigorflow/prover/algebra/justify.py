@@ -11,9 +11,9 @@ from ...checker.core.wording import Wording, plain
 from ...errors import Undecided
 from ...exact.conversions import symbols_of
 from ..ledger import Case, Ledger
-from .forms import Comparison, Forms, Implication, TooHard
+from .comparisons import Comparison, Forms, Implication, TooHard
+from .deductions import Cut, Found, Identity
 from .learning import settle
-from .products import Cut, Found, Identity
 from .rewriting import reduce
 from .scope import Contradiction, Lemma, Scope
 from .signs import from_sum, nonzero_product, recompute, sign

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import prod
 
-from .forms import Comparison, Form, proportion
-from .products import ONE, SignedProduct
+from .comparisons import Comparison, Form, proportion
+from .deductions import ONE, SignedProduct
 from .rewriting import Rewrite, reduce
 from .scope import Lemma, Scope
 from .signs import ask_parent, nonzero_product, sign

@@ -1,58 +1,51 @@
-"""Products of known atoms, and the steps that the search finds. A step gets its witness only if a proof needs it."""
+"""Products of known atoms, and the witness of `refute` that is made of them."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import prod
-
-from flint import fmpq, fmpq_mpoly
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from ...checker.core.atoms import Atom
-from ...exact.conversions import to_fraction
-from ..refutation import Term, refutation
-from .forms import Comparison, Implication, proportion
+from ...checker.core.poly import Poly
+from ...checker.core.step import Clause
+from .factoring import ratio
 
-Multiple = tuple[fmpq_mpoly, Comparison]  # a multiplier, and the equation that it multiplies
+Multiple = tuple[Poly, Atom]  # a multiplier, and the equation that it multiplies
 
 
 @dataclass(frozen=True)
-class SignedProduct:
-    """coefficient · Π atoms · Π squared², where no atom is an equation."""
+class Product:
+    """coefficient · Π atoms · square², where no atom is an equation."""
 
-    coefficient: fmpq | int = 1
-    atoms: tuple[Comparison, ...] = ()
-    squared: tuple[fmpq_mpoly, ...] = ()
+    coefficient: Fraction = Fraction(1)
+    atoms: tuple[Atom, ...] = ()
+    square: Poly = field(default_factory=lambda: Poly.of(1))
 
     @staticmethod
-    def of(poly: fmpq_mpoly, atom: Comparison) -> SignedProduct:
+    def of(poly: Poly, atom: Atom) -> Product:
         """A polynomial, as a multiple of an atom about it."""
-        return SignedProduct(proportion(poly, atom.poly), (atom,))
+        return Product(ratio(poly, atom.poly), (atom,))
 
-    def __mul__(self, other: SignedProduct) -> SignedProduct:
-        coefficient = self.coefficient * other.coefficient
-        return SignedProduct(coefficient, self.atoms + other.atoms, self.squared + other.squared)
+    def __mul__(self, other: Product) -> Product:
+        return Product(self.coefficient * other.coefficient, self.atoms + other.atoms, self.square * other.square)
 
-    def __pow__(self, power: int) -> SignedProduct:
-        return SignedProduct(self.coefficient**power, self.atoms * power, self.squared * power)
-
-    @property
-    def value(self) -> fmpq_mpoly:
-        return prod((*(atom.poly for atom in self.atoms), *self.squared, *self.squared), start=self.coefficient)
+    def scaled(self, number: Fraction | int) -> Product:
+        return replace(self, coefficient=self.coefficient * number)
 
     @property
-    def unpaired(self) -> tuple[Comparison, ...]:
-        """The atoms that occur an odd number of times."""
-        return tuple(atom for atom in dict.fromkeys(self.atoms) if self.atoms.count(atom) % 2)
+    def value(self) -> Poly:
+        return Poly.product([self.coefficient, self.square, self.square, *(atom.poly for atom in self.atoms)])
 
     @property
-    def unsigned(self) -> tuple[Comparison, ...]:
+    def unsigned(self) -> tuple[Atom, ...]:
         """The atoms that keep the product from having a known sign."""
-        return tuple(atom for atom in self.unpaired if atom.relation == "!=")
+        return tuple(atom for atom, count in Counter(self.atoms).items() if atom.relation == "!=" and count % 2)
 
     @property
     def nonzero(self) -> bool:
-        return not self.squared and all(atom.relation in (">", "!=") for atom in self.atoms)
+        return self.square.number() is not None and all(atom.relation in (">", "!=") for atom in self.atoms)
 
     @property
     def sign(self) -> int:
@@ -60,43 +53,34 @@ class SignedProduct:
         return 0 if self.unsigned else 1 if self.coefficient > 0 else -1
 
 
-ONE = SignedProduct()
-
-
-class Identity:
-    """Σ terms + Σ multiples ≡ 0, which proves the goal. It may use the goal's negation.
+def refutation(goal: Atom, terms: Sequence[Product], multiples: Sequence[Multiple]) -> tuple[Clause, dict[str, object]]:
+    """The step that proves the goal from Σ terms + Σ multiples ≡ 0, an identity that may use the goal's negation.
 
     The terms have one sign and one of them is not zero, or there is just one term and it is not zero.
     """
-
-    def __init__(self, goal: Comparison, terms: Sequence[SignedProduct], multiples: Sequence[Multiple]) -> None:
-        self._others, self._multiples = list(terms), multiples
-        self._strict = self._others.pop(next(index for index, term in enumerate(terms) if term.nonzero))
-        factors = (atom for term in self._others for atom in term.unpaired)
-        used = dict.fromkeys([*self._strict.atoms, *factors, *(atom for multiplier, atom in multiples if multiplier)])
-        self.proves = Implication(tuple(atom for atom in used if atom is not goal.negation), (goal,))
-
-    def witness(self) -> dict[str, object]:
-        (goal,) = self.proves.then
-        lower = goal.form.forms.lower
-
-        def square(term: SignedProduct) -> Term:
-            pairs = (atom.poly ** (term.atoms.count(atom) // 2) for atom in dict.fromkeys(term.atoms))
-            base = lower(prod((*term.squared, *pairs)))
-            return to_fraction(term.coefficient), base, [factor.atom for factor in term.unpaired]
-
-        scale, strict = to_fraction(self._strict.coefficient), [factor.atom for factor in self._strict.atoms]
-        multiples = [(lower(multiplier), equation.atom) for multiplier, equation in self._multiples]
-        return refutation(goal.atom, scale, strict, map(square, self._others), multiples)
-
-
-@dataclass(frozen=True, eq=False)
-class Cut:
-    """A clause that follows from these steps by unit propagation, in a case."""
-
-    proves: Implication
-    steps: Sequence[Found]
-    case: tuple[Atom, ...]
-
-
-Found = Identity | Cut | int  # an int is the number of a step that is taken already
+    strict = next(index for index, term in enumerate(terms) if term.nonzero)
+    scale = 1 / (terms[strict].coefficient * (terms[strict].square.number() or 1) ** 2)
+    given: list[Atom] = []
+    squares = []
+    for term in (term for index, term in enumerate(terms) if index != strict):
+        counts = Counter(term.atoms)
+        base = Poly.product([term.square, *(atom.poly ** (count // 2) for atom, count in counts.items())])
+        squares.append((term.coefficient * scale, base, [atom for atom, count in counts.items() if count % 2]))
+        given += squares[-1][2]
+    gathered: dict[Atom, Poly] = {}
+    for multiplier, equation in multiples:
+        gathered[equation] = gathered.get(equation, Poly.of(0)) + multiplier * scale
+    gathered = {equation: multiplier for equation, multiplier in gathered.items() if multiplier}
+    given = [atom for atom in dict.fromkeys([*terms[strict].atoms, *given, *gathered]) if atom != goal.negation]
+    place = {atom: index for index, atom in enumerate([*given, goal.negation])}
+    witness: dict[str, object] = {
+        "given": given,
+        "then": [goal],
+        "strict": [place[atom] for atom in terms[strict].atoms],
+        "squares": [
+            {"weight": weight, "square": base} | ({"factors": [place[atom] for atom in atoms]} if atoms else {})
+            for weight, base, atoms in squares
+        ],
+        "multiples": [{"times": multiplier, "atom": place[equation]} for equation, multiplier in gathered.items()],
+    }
+    return Clause(tuple(given), (goal,)), {key: value for key, value in witness.items() if value}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from flint import fmpq_mpoly
 
-from .forms import Comparison, within_limits
-from .products import ONE, Multiple, SignedProduct
+from .comparisons import Comparison, within_limits
+from .deductions import ONE, Multiple, SignedProduct
 
 MOST_ROUNDS = 200
 

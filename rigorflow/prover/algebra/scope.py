@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from flint import fmpq_mpoly
 
 from ...checker.core.atoms import Atom
-from .forms import Comparison, Form, Forms, Implication, proportion
-from .products import Cut, Found, Identity, Multiple, SignedProduct
+from .comparisons import Comparison, Form, Forms, Implication, proportion
+from .deductions import Cut, Found, Identity, Multiple, SignedProduct
 from .rewriting import Rewrite
 
 Reason = tuple[Found | None, tuple[Comparison, ...]]  # a step, if one is needed, and the atoms that it starts from

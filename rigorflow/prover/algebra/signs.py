@@ -6,8 +6,8 @@ from math import comb
 
 from flint import fmpq, fmpq_mpoly
 
-from .forms import Comparison, Form, proportion
-from .products import ONE, Multiple, SignedProduct
+from .comparisons import Comparison, Form, proportion
+from .deductions import ONE, Multiple, SignedProduct
 from .rewriting import Rewrite, reduce
 from .scope import Scope, is_decisive
 
@@ -187,7 +187,7 @@ def _by_discriminant(scope: Scope, form: Form, effort: int) -> None:
 
 
 def _bounds(scope: Scope, form: Form) -> Iterator[tuple[str, fmpq_mpoly, fmpq_mpoly]]:
-    """Each known inequality g ≥ 0 that is of degree one in a symbol of the form: the symbol, g and its constant slope."""
+    """Each known inequality g ≥ 0 that is of degree one in a symbol of the form: the symbol, g and its slope."""
     for atom in scope.reasons:
         other = atom.form
         if atom.relation == ">=" and len(atom.poly) > 1 and other.symbols <= form.symbols:

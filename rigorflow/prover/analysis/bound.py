@@ -11,12 +11,11 @@ from numpy.linalg import LinAlgError
 from ...checker.core.atoms import ge
 from ...checker.core.limits import Refusal, metered
 from ...checker.core.poly import Poly
-from ...checker.core.rules import define, refute
+from ...checker.core.rules import refute
 from ...checker.core.wording import listed
 from ...checker.dynamics.bounds import Bounded, bounded
 from ...errors import Undecided
 from ...exact.factoring import ratio
-from ...models.names import unused_name
 from ...models.problem import Problem
 from ...models.symbols import cancelled
 from ...runtime.deadline import Stopped, checkpoint, unstoppable
@@ -120,22 +119,15 @@ def _shortened(search: BoundSearch, shape: BoundShape, ansatz: Ansatz, bound: Bo
     return bound
 
 
-def reciprocal(derivation: Derivation, divisor: Poly, reciprocals: dict[str, Poly]) -> Poly:
-    """The symbol for 1/divisor. A new one is defined, and added to `reciprocals`."""
-    name = next((name for name, known in reciprocals.items() if known == divisor), None)
-    if name is None:
-        wanted = f"inv_{min(divisor.symbols())}" if len(divisor.terms) == 1 else "inv"
-        name = unused_name(wanted, derivation.context.printed_names)
-        derivation.take(define, {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
-        reciprocals[name] = divisor
-    return Poly.symbol(name)
+def _reciprocal(derivation: Derivation, divisor: Poly) -> Poly:
+    return derivation.reciprocal(divisor, f"inv_{min(divisor.symbols())}" if len(divisor.terms) == 1 else "inv")
 
 
 def _prove(derivation: Derivation, search: BoundSearch, shape: BoundShape, bound: Bound) -> Bounded:
-    system, reciprocals = derivation.context.system, dict(derivation.problem.reciprocals)
-    inverse = Poly.product(reciprocal(derivation, atom.poly, reciprocals) for atom in shape.multiplier)
+    system = derivation.context.system
+    inverse = Poly.product(_reciprocal(derivation, atom.poly) for atom in shape.multiplier)
     slope = Poly.product([bound.slope, search.clearing, *(atom.poly for atom in shape.slope)])
-    offset, slope = (cancelled(part * inverse, reciprocals) for part in (bound.offset, slope))
+    offset, slope = (cancelled(part * inverse, derivation.reciprocals) for part in (bound.offset, slope))
     size = system.inner(system.position, system.position) ** bound.power
     slack = offset.substitute(system.invariants) + slope * system.loss - size
     goal = ge(slack)

@@ -12,6 +12,7 @@ from ...checker.enclosures.intervals import over
 from ...checker.enclosures.minima import no_spurious_minimum, spurious_minimum
 from ...checker.enclosures.points import Enclosed, Located
 from ...errors import Undecided
+from ...runtime.deadline import unstoppable
 from ..critical.points import known
 from ..derivation import Derivation
 from .equal_losses import EqualLosses
@@ -26,7 +27,8 @@ class Landscape:
         self._attractors = {r: self._take(stability.attracts, set=r) for r in regions if self._is_minimum(r)}
 
     def _take(self, rule: Rule[Fact], **witness: object) -> Fact:
-        return self._derivation.take(rule, self._space | witness)
+        with unstoppable():
+            return self._derivation.take(rule, self._space | witness)
 
     def _is_regular(self, region: Region) -> bool:
         return not self._space or known(self._derivation, Regular, region) is not None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeVar
 
 from ...checker.core.step import Fact
@@ -24,7 +23,7 @@ DIGITS = 8
 # Each gives the facts that answer it, or raises `Undecided`.
 QUESTIONS: tuple[Callable[[Landscape], Sequence[Fact]], ...] = (
     Landscape.almost_all,
-    partial(Landscape.minima, workers=Workers()),
+    Landscape.minima,
 )
 
 
@@ -84,7 +83,7 @@ def answer_questions(start: Start) -> Open:
         for function in derivation.context.system.invariants.values():
             derivation.claim(derivation.take(bounds.invariant, {"function": function}))
     try:
-        bound = start.find(bounds.Bounded) or prove_bounded(derivation, Workers())
+        bound = start.find(bounds.Bounded) or prove_bounded(derivation)
     except (Undecided, Stopped) as failure:
         return Open(str(failure))
     with unstoppable():

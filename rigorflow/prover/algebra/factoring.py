@@ -1,0 +1,5 @@
+"""Moved."""
+
+from ...exact.factoring import ratio
+
+__all__ = ["ratio"]
