@@ -8,24 +8,26 @@ certify(proof).save("invariant.json")
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from .checker.core import layers
 from .checker.core.atoms import Atom, Value, eq, ge, gt, le, lt, ne
 from .checker.core.context import Region
+from .checker.core.limits import Refusal
 from .checker.core.poly import Poly
 from .checker.core.reader import IDENTIFIER
-from .checker.core.step import Clause, Fact
+from .checker.core.step import Clause, Fact, Rule
 from .checker.core.system import unit
-from .errors import InputError
+from .errors import InputError, Undecided, shown
 from .models.load import Settings, load_problem
-from .models.numbers import exact_number, shown
+from .models.numbers import exact_number
 from .models.problem import Problem
 from .prover.algebra.justify import Hint
 from .prover.certificate import Certificate, certify_sections
 from .prover.derivation import Derivation
+from .runtime.deadline import checkpoint
 
 __all__ = ["Certificate", "Proof", "certify", "eq", "ge", "gt", "le", "lt", "ne", "split"]
 
@@ -50,11 +52,12 @@ def _atoms(conditions: Iterable[Atom]) -> tuple[Atom, ...]:
     return atoms
 
 
-def _full_name(rule: str) -> str:
-    for layer in () if "." in rule else _EXACT_LAYERS:
-        if any(known.name == rule for known in layers.load(f"{layer}.rules", set()).RULES):
-            return f"{layer}.{rule}"
-    return rule
+def _rule_named(name: str) -> Rule[Fact]:
+    """Outside the layers that a script mostly needs, a rule's name starts with its layer's."""
+    for full_name in [name] if "." in name else [f"{layer}.{name}" for layer in _EXACT_LAYERS]:
+        with suppress(Refusal):
+            return layers.find_rule(full_name, set())
+    raise Undecided(f"the rule {shown(name)} is unknown")
 
 
 def split(condition: Atom, then: object, otherwise: object) -> dict[str, object]:
@@ -170,7 +173,8 @@ class Proof:
         if rule == "curvature" and "unknowns" not in exact:
             sizes = [len(directions) for directions in exact.values() if isinstance(directions, list)]
             exact["unknowns"] = [self.unknown(f"ξ{index + 1}") for index in range(max(sizes, default=0))]
-        return self._derivation.apply(_full_name(rule), exact, using)
+        checkpoint()
+        return self._derivation.take(_rule_named(rule), exact, using)
 
     @contextmanager
     def assuming(self, *conditions: Atom, **sample: object) -> Iterator[None]:
