@@ -9,7 +9,8 @@ from ...core.limits import demand
 from ...core.section import Section
 from ...core.syntax import write_number
 from ...core.wording import decimal
-from ...tubes.orbits import Limit, Orbit
+from ...tubes import orbits
+from ...tubes.orbits import Orbit
 from .enclosure import Enclosure, Enclosures, enclosures, in_decimals
 from .findings import SystemFindings, proved_unless
 from .formulas import about_system
@@ -26,7 +27,7 @@ ADVICE = {
 
 
 @dataclass(frozen=True)
-class NamedLimit:
+class Limit:
     name: str
     box: Enclosures
     loss: Enclosure
@@ -41,7 +42,7 @@ class OrbitFindings(SystemFindings):
     bound: Enclosures  # holds the orbits at all the times that were reached
     state: Enclosures | None  # holds them at the time `reached`
     reached: Fraction | None  # None for all time
-    limit: NamedLimit | None
+    limit: Limit | None
 
     def _details(self) -> dict[str, object]:
         details = {
@@ -65,7 +66,7 @@ def _write_time(time: Fraction | None) -> str:
     return "inf" if time is None else write_number(time)
 
 
-def limit_name(limit: Limit, context: Context) -> str:
+def limit_name(limit: orbits.Limit, context: Context) -> str:
     """The set's label, if it is earned; else M1 for a minimum, O for the origin, and C1 for any critical point."""
     region = limit.region
     if region and (names_global_minimum(region, context) or (limit.minimum and names_local_minimum(region))):
@@ -89,9 +90,9 @@ def shortfall(orbit: Orbit) -> str | None:
 
 
 def findings(section: Section) -> OrbitFindings:
-    context, orbits = section.context, list(section.claimed(Orbit))
-    demand(len(orbits) == 1, "the result of orbit rests on exactly one claim about orbits")
-    (orbit,) = orbits
+    context, claims = section.context, list(section.claimed(Orbit))
+    demand(len(claims) == 1, "the result of orbit rests on exactly one claim about orbits")
+    (orbit,) = claims
     request, limit, reason = orbit.request, orbit.limit, shortfall(orbit)
     return OrbitFindings(
         status=proved_unless(reason),
@@ -104,7 +105,7 @@ def findings(section: Section) -> OrbitFindings:
         bound=enclosures(orbit.bound),
         state=None if orbit.state is None else enclosures(orbit.state),
         reached=orbit.time,
-        limit=NamedLimit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss)) if limit else None,
+        limit=Limit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss)) if limit else None,
     )
 
 
