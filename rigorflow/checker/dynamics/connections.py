@@ -95,7 +95,7 @@ def _require_two_attractors(step: Step, on_leaf: bool, ends: tuple[Region, ...])
     step.require_disjoint(*ends)
 
 
-@rule("crossing", theorems.CROSSING, theorems.NORMALLY_HYPERBOLIC, theorems.LENGTH)
+@rule("crossing", theorems.CROSSING, theorems.UNIQUENESS, *theorems.EMBEDDED)
 def crossing(step: Step) -> Crossing:
     """Let S be normally hyperbolic with one negative eigenvalue, and lie in a wall {g = 0} at the level L(S).
 
@@ -125,7 +125,7 @@ def joins(step: Step) -> Joins:
     return Joins(leaving.on_leaf, region, ends)
 
 
-@rule("separates", theorems.SEPARATION, theorems.NORMALLY_HYPERBOLIC, theorems.LENGTH)
+@rule("separates", theorems.SEPARATION, *theorems.EMBEDDED)
 def separates(step: Step) -> Separates:
     """If the two orbits from each point of S, as in `crossing`, end at two different attractors, Wˢ(S) parts them."""
     joined = step.premise(Joins, region=step.witness.take("set", step.region))

@@ -96,7 +96,7 @@ def curvature(step: Step) -> Curvature:
     return Curvature(region, *counts)
 
 
-@rule("tangent", theorems.SPECTRAL)
+@rule("tangent", theorems.SPECTRAL, theorems.IMPLICIT_FUNCTION)
 def tangent(step: Step) -> Tangent:
     """At a critical point on the leaf, differentiating ∇I·∇L = 0 gives H∇I = 0."""
     region = step.witness.take("set", step.region)

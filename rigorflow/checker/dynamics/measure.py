@@ -78,7 +78,7 @@ def partition(step: Step) -> Partition:
     return Partition(on_leaf, regions)
 
 
-@rule("avoided", theorems.CENTRE_STABLE)
+@rule("avoided", theorems.CENTRE_STABLE, theorems.SMOOTH_FLOW, theorems.IMPLICIT_FUNCTION)
 def avoided(step: Step) -> Null:
     """Critical points with a negative eigenvalue attract a null set: in a leaf too, if it is regular there."""
     on_leaf, region = step.on_leaf(), step.witness.take("set", step.region)

@@ -78,7 +78,7 @@ def require_critical_in_space(step: Step, region: Region, on_leaf: bool) -> None
         step.premise(Regular, region=region)
 
 
-@rule("attracts", theorems.STABLE_MANIFOLD)
+@rule("attracts", theorems.STABLE_MANIFOLD, theorems.SMOOTH_FLOW, theorems.IMPLICIT_FUNCTION)
 def attracts(step: Step) -> Attracts:
     """A critical point with as many positive eigenvalues as its space has dimensions is an attractor in that space."""
     on_leaf, region = step.on_leaf(), step.witness.take("set", step.region)
@@ -88,7 +88,7 @@ def attracts(step: Step) -> Attracts:
     return Attracts(on_leaf, region)
 
 
-@rule("normally-hyperbolic", theorems.NORMALLY_HYPERBOLIC, theorems.LENGTH)
+@rule("normally-hyperbolic", *theorems.EMBEDDED)
 def normally_hyperbolic(step: Step) -> NormallyHyperbolic:
     """Let S be a point or a connected closed manifold of critical points, with j positive and k negative eigenvalues.
 
@@ -102,7 +102,7 @@ def normally_hyperbolic(step: Step) -> NormallyHyperbolic:
     return NormallyHyperbolic(on_leaf, region, dimension, counts.positive, counts.negative)
 
 
-@rule("fibre", theorems.NORMALLY_HYPERBOLIC, theorems.LENGTH)
+@rule("fibre", *theorems.EMBEDDED)
 def fibre(step: Step) -> StableFibre:
     """The stable set of one point of a normally hyperbolic manifold has a dimension for each positive eigenvalue."""
     region, within = step.witness.take("set", step.region), step.witness.take("within", step.region)
