@@ -1,13 +1,15 @@
 """The docs quote the checker, and their links and examples work."""
 
+import json
 import re
 import runpy
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 import rigorflow
+from rigorflow.checker.core.names import required_parts
+from tests.checker.support import claims_of
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
@@ -15,13 +17,6 @@ PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
 
 def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
-
-
-@cache
-def verdict_of(name):
-    result = rigorflow.verify(ROOT / "certificates" / f"{name}.json", expect=name)
-    assert result.status == "proved"
-    return result
 
 
 def is_printed(quotation, lines):
@@ -35,12 +30,16 @@ def review_rows():
     return [[cell.strip().replace("\\|", "|") for cell in row] for row in rows if len(row) == 4 and "`" in row[2]]
 
 
-def test_each_row_of_the_review_quotes_its_certificate():
+def test_each_row_of_the_review_cites_facts_of_its_name():
     for claim, _, name, statement in review_rows():
-        printed = verdict_of(name.strip("`")).to_json()["certificates"][0]["statements"]
-        quotations = re.findall("“(.*?)”", statement)
-        assert quotations, claim
-        assert [quotation for quotation in quotations if not is_printed(quotation, printed)] == []
+        parts = required_parts(name.strip("`"))
+        cited = re.findall(r"(.*?) \[(\d+)(?:\.(\d+))? `(\w+)`\]", statement)
+        assert cited, claim
+        for words, part, number, kind in cited:
+            records = claims_of(parts[int(part) - 1])[int(number) - 1 :][:1] if number else parts[int(part) - 1]
+            labels = set(re.findall(r"\b[ABOS]κ?\b(?:\([+0-]+\))?", re.sub("^If .*?: ", "", words)))
+            texts = [json.dumps(record, ensure_ascii=False) for record in records if record["is"] == kind]
+            assert any(all(f'"{label}"' in text for label in labels) for text in texts), words
 
 
 def test_each_numbered_claim_of_the_paper_has_a_row():
@@ -52,7 +51,7 @@ def test_each_numbered_claim_of_the_paper_has_a_row():
 
 def test_the_readme_shows_what_verify_prints():
     shown = re.search("```text\n(.*?)```", text_of("README.md"), re.DOTALL)[1].splitlines()
-    printed = str(verdict_of("remark-5.4")).replace(f"{ROOT}/", "").splitlines()
+    printed = str(rigorflow.verify(ROOT / "certificates/remark-5.4.json")).replace(f"{ROOT}/", "").splitlines()
     assert len(shown) > 5 and [line for line in shown if not is_printed(line, printed)] == []
 
 

@@ -10,7 +10,9 @@ from rigorflow.checker.core import layers
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CERTIFICATES = sorted((FIXTURES / "format-1").glob("*.json"))
-# What each gave when it was frozen. This guards against change; other tests hold the values to independent sources.
+# What each gives now, and what it gave in version 0.1.0, which is never recorded again. These guard against change;
+# other tests hold the values to independent sources.
+RELEASED = json.loads((FIXTURES / "format-1-verdicts-0.1.0.json").read_bytes())
 FROZEN = json.loads((FIXTURES / "format-1-verdicts.json").read_bytes())
 
 
@@ -27,10 +29,15 @@ def includes(found, frozen):
 def test_a_frozen_certificate_opens_whole(name):
     (checked,) = rigorflow.verify(FIXTURES / "format-1" / name).certificates
     assert checked.reason is None
-    claims = [len(section.claims) for section in checked.verdict.sections]
-    assert includes(
-        {"name": checked.verdict.name, "claims": claims, "result": checked.to_json()["result"]}, FROZEN[name]
-    )
+    found = checked.to_json()
+    found["claims"] = [len(section["claims"]) for section in found["sections"]]
+    found["statements"] = [len(section["setting"] + section["claims"]) for section in found["sections"]]
+    assert includes(found, FROZEN[name])
+
+
+def test_the_recorded_verdicts_only_add_to_those_of_the_first_release():
+    assert includes(FROZEN, RELEASED)
+    assert not includes(RELEASED, FROZEN)
 
 
 def test_every_rule_and_every_result_is_frozen():

@@ -41,7 +41,7 @@ def _as_function(
     return function
 
 
-class Flow:
+class FloatFlow:
     """Points are columns."""
 
     def __init__(self, system: System, parameters: Mapping[str, float]) -> None:

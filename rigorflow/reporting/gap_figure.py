@@ -8,7 +8,7 @@ from ..checker.core.section import Section
 from ..checker.dynamics.stability import Gap
 from ..checker.icl.models import derive
 from .figure_files import COLOURS, plain_style
-from .floats import Array, Flow, constant
+from .floats import Array, FloatFlow, constant
 
 EXAMPLE = {"name": "icl-simplified", "N": 1, "cov": [["1", "0"], ["0", "2"]]}
 BOUND = {"color": "black", "linestyle": "--", "linewidth": 1.0}
@@ -17,7 +17,7 @@ BAND = "#e4e4e4"
 
 def gap_figure(section: Section) -> Figure:
     """The dashed bounds are those of the section's claim, which is about this example or about every Λ and N."""
-    flow, gap = Flow(derive(EXAMPLE, set()), {}), next(section.claimed(Gap))
+    flow, gap = FloatFlow(derive(EXAMPLE, set()), {}), next(section.claimed(Gap))
     c, Q = flow.jacobian(np.zeros(5))[4, :4], -flow.jacobian(np.eye(5)[4])[:4, :4]
     plane = null_space(c[None, :])
     least, *_, greatest = (plane @ np.linalg.eigh(plane.T @ Q @ plane)[1]).T

@@ -3,9 +3,10 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..checker.core.certificate import Proof
 from ..checker.core.reader import IDENTIFIER
 from ..checker.core.records import Record, claim_record, setting_records
 from ..checker.core.section import Section
@@ -25,18 +26,22 @@ def _records(section: Section) -> Iterator[Record]:
     yield from claims
 
 
-def name_file(path: Path) -> str:
-    checked = check_file(path)
+def name_file(proof: Proof) -> str:
+    return "".join(f"{_line(record)}\n" for section in proof.sections for record in _records(section))
+
+
+def main(arguments: Sequence[str]) -> None:
+    write_any_letter()
+    if len(arguments) != 1:
+        sys.exit(__doc__)
+    try:
+        checked = check_file(Path(arguments[0]))
+    except InputError as error:
+        sys.exit(f"error: {error}")
     if checked.verdict is None:
-        raise InputError(f"the certificate is rejected: {checked.reason}")
-    return "".join(f"{_line(record)}\n" for section in checked.verdict.sections for record in _records(section))
+        sys.exit(str(checked))
+    sys.stdout.write(name_file(checked.verdict))
 
 
 if __name__ == "__main__":
-    write_any_letter()
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    try:
-        sys.stdout.write(name_file(Path(sys.argv[1])))
-    except InputError as error:
-        sys.exit(f"error: {error}")
+    main(sys.argv[1:])

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from ..checker.core.section import Section
 from ..checker.dynamics.sets import Point
 from .figure_files import COLOURS, plain_style
-from .floats import Array, Flow, constant
+from .floats import Array, FloatFlow, constant
 
 TIMES = np.linspace(0, 1, 500) ** 1.5 * 25
 NUDGE = 1e-3
@@ -29,7 +29,7 @@ def _shown(label: str) -> str:
     return label.replace("-", "−")
 
 
-def _boundary(flow: Flow, start_at: Callable[[Array], Array], count: int, time: float, halvings: int) -> Array:
+def _boundary(flow: FloatFlow, start_at: Callable[[Array], Array], count: int, time: float, halvings: int) -> Array:
     """Bisect for the angles in (0, π/2) at which starts change from the side vU > zZ to the other."""
     low, high = np.zeros(count), np.full(count, np.pi / 2)
     for _ in range(halvings):
@@ -44,7 +44,7 @@ class Leaf:
 
     def __init__(self, section: Section, kappa: float) -> None:
         context, values = section.context, {"n": 1.0, "kappa": kappa}
-        self.kappa, self.flow = kappa, Flow(context.system, values)
+        self.kappa, self.flow = kappa, FloatFlow(context.system, values)
         self.points = {
             fact.region.label: np.array(
                 [constant(context, x, values) for x in context.system.at(fact.position).values()]

@@ -15,18 +15,20 @@ from math import prod
 
 import pytest
 
-from rigorflow.checker.core import atoms, layers
+from rigorflow.checker.core import atoms, layers, names
 from rigorflow.checker.core.atoms import Atom
 from rigorflow.checker.core.context import Context, Region
 from rigorflow.checker.core.heading import read_heading
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.core.poly import Poly
 from rigorflow.checker.core.reader import Fields
+from rigorflow.checker.core.records import Record
 from rigorflow.checker.core.section import run_rule
 from rigorflow.checker.core.step import Clause, Fact, Step
 from rigorflow.checker.core.syntax import write_atom, write_number, write_poly
 from rigorflow.checker.core.wording import Wording, plain
 from rigorflow.checker.present.verdict import Verdict, check
+from rigorflow.reporting.name_file import name_file
 
 COMPARISONS = {"=": atoms.eq, "!=": atoms.ne, ">=": atoms.ge, ">": atoms.gt, "<=": atoms.le, "<": atoms.lt}
 GRID = tuple(map(Fraction, ("0", "1", "-1", "1/2", "-1/2", "2", "-2")))
@@ -77,6 +79,18 @@ def encoded(*sections: object, **head: object) -> bytes:
 
 def checked(*sections: object, **head: object) -> Verdict:
     return check(encoded(*sections, **head))
+
+
+def claims_of(part: Sequence[Record]) -> list[Record]:
+    """The records of a named theorem's part that are not its setting."""
+    setting = ("Model", "System", "Domain", "Leaf", "Unknown", "Definition", "Set")
+    return [record for record in part if record["is"] not in setting]
+
+
+def hold_name(monkeypatch: pytest.MonkeyPatch, name: str, sections: Sequence[object], theorem: str = "") -> None:
+    """Have the checker hold what these sections prove under a name, and no other name."""
+    files = {f"names/{name}.jsonl": name_file(checked(*sections)).encode(), f"names/{name}.txt": theorem.encode()}
+    monkeypatch.setattr(names.pkgutil, "get_data", lambda _, resource: files.get(resource))
 
 
 def value_at(polynomial: Poly, point: Mapping[str, Fraction]) -> Fraction:

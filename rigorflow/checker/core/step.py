@@ -188,7 +188,6 @@ class Rule(Generic[Granted]):
     theorems: tuple[Theorem, ...]
 
 
-def rule(name: str, *theorems: Theorem | str) -> Callable[[Callable[[Step], F]], Rule[F]]:
+def rule(name: str, *theorems: Theorem) -> Callable[[Callable[[Step], F]], Rule[F]]:
     """Make a function a rule that rests on these theorems."""
-    typed = tuple(Theorem(each, each) if isinstance(each, str) else each for each in theorems)
-    return lambda check: Rule(name, check, typed)
+    return lambda check: Rule(name, check, theorems)

@@ -8,13 +8,12 @@ from fractions import Fraction
 from .atoms import Atom
 from .context import Box, Context, Definition, Region
 from .letters import Letters
-from .limits import spend
+from .limits import make_room, spend
 from .poly import Poly, size_in_bits
 from .reader import IDENTIFIER
 from .syntax import write_number, write_poly
 
 STATE = "𝐱"
-LOSS = f"L({STATE})"
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 RELATIONS = {"=": "=", "!=": "≠", ">=": "≥", ">": ">"}
 MIRRORED = {"=": "=", "!=": "≠", ">=": "≤", ">": "<"}
@@ -51,7 +50,9 @@ def exact(value: Fraction) -> str:
 
 
 def box_words(box: Box) -> str:
-    return " × ".join(f"$[{exact(low)}, {exact(high)}]$" for low, high in box).replace("-", "−")
+    sides = [f"$[{exact(low)}, {exact(high)}]$" for low, high in box]
+    make_room(8 * sum(map(len, sides)))
+    return " × ".join(sides).replace("-", "−")
 
 
 class Wording:

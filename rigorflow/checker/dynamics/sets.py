@@ -84,7 +84,8 @@ class CriticalList(Fact):
         if not self.regions:
             return f"There is no critical point in {space}."
         disjoint = "; these sets are disjoint" if len(self.regions) > 1 else ""
-        return f"The critical points in {space} are exactly its points in {say.sets(self.regions)}{disjoint}."
+        absent = "" if self.box is None else " A set may have no point there."
+        return f"The critical points in {space} are exactly its points in {say.sets(self.regions)}{disjoint}.{absent}"
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
+from ..core import limits
+from ..core.limits import Refusal, make_room, metered
 from ..core.rules import Notation
 from ..core.section import Section
 from ..core.wording import Wording, plain
 from .identities import identity_of
+from .terminal import PRINTING_BYTES, InputError
 from .verdict import Verdict
 
 
@@ -42,7 +45,14 @@ def _steps(number: int, section: Section) -> Iterator[ShownStep]:
 
 
 def steps_of(verdict: Verdict) -> tuple[ShownStep, ...]:
-    return tuple(step for pair in enumerate(verdict.sections) for step in _steps(*pair))
+    """The check did not word the steps, so that has limits of its own."""
+    try:
+        with metered(max(limits.MAX_WORK, verdict.work), limits.MEMORY):
+            steps = tuple(step for pair in enumerate(verdict.sections) for step in _steps(*pair))
+            make_room(PRINTING_BYTES * sum(len(step.statement) + len(step.identity or "") for step in steps))
+    except Refusal as refusal:
+        raise InputError(f"the proof is valid, but its steps are too long to print: {refusal}") from None
+    return steps
 
 
 def step_lines(steps: Iterable[ShownStep]) -> list[str]:

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from ..core.certificate import Proof, checking
+from ..core.limits import make_room
 from ..core.step import Mapper
 from ..core.wording import plain
+from .terminal import PRINTING_BYTES
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ def check(data: bytes, mapper: Mapper = map, max_work: int | None = None) -> Ver
     """
     with checking(data, mapper, max_work) as (proof, meter):
         statements = tuple(tuple(map(plain, section.sentences())) for section in proof.sections)
+        make_room(PRINTING_BYTES * sum(len(line) for lines in statements for line in lines))
         result = None
         if proof.command is not None:
             result = import_module(f".results.{proof.command}", __package__).result(proof.sections[0])

@@ -1,12 +1,13 @@
-"""Whole certificates: headings, citations, cases, claims and names."""
+"""Whole certificates: headings, citations, cases and claims."""
 
 import pytest
 
-from rigorflow.checker.core import layers, names, rules
+from rigorflow.checker.core import layers, rules
 from rigorflow.checker.core.step import rule
+from rigorflow.checker.core.theorem import Theorem
 from rigorflow.checker.dynamics import theorems
 from rigorflow.checker.present.verdict import check
-from tests.checker.support import Toy, checked, clause, encoded, refused
+from tests.checker.support import checked, clause, encoded, refused
 
 FALSE = "the premises do not show this"
 SQUARE = {
@@ -174,7 +175,7 @@ def test_a_rule_is_handed_the_callers_way_to_map(monkeypatch):
     def mapper(function, tasks):
         return [f"{function(task)} elsewhere" for task in tasks]
 
-    @rule("probe", "a theorem")
+    @rule("probe", Theorem("a theorem", "theorem"))
     def probe(step):
         answers.extend(step.map(str, [1]))
         return clause("", "1 > 0")
@@ -196,60 +197,3 @@ def test_a_copy_without_a_layer_says_so(monkeypatch):
     monkeypatch.setitem(layers.LAYERS, "absent", ("core",))
     with refused("lacks the layer 'absent'"):
         checked(section(SQUARE | {"rule": "absent.rule"}))
-
-
-FIRST = Toy("x^2", "x", parameters={"a": 2}, domain="a > 0")
-SECOND = Toy("x^4", "x")
-
-
-@pytest.fixture
-def theorem(monkeypatch):
-    """Has the checker hold a statement of two sections under the name `theorem-1.1`."""
-    statements = checked(FIRST.section([NAMING, SQUARE]), SECOND.section([SQUARE])).statements
-    text = "\r\n\r\n".join("\r\n".join(lines) for lines in statements) + "\r\n"
-
-    def get_data(package, resource):
-        assert (package, resource) == ("rigorflow.checker", "names/theorem-1.1.txt")
-        return text.encode()
-
-    monkeypatch.setattr(names.pkgutil, "get_data", get_data)
-    return "theorem-1.1"
-
-
-def test_a_name_is_earned_by_its_statement_or_by_more(theorem):
-    more = FIRST.section([NAMING, BOUNDED, SQUARE], [1, 2])
-    assert checked(SECOND.section([SQUARE]), section(), more, name=theorem).name == theorem
-
-
-@pytest.mark.parametrize(
-    ("first", "lacking"),
-    [
-        (section(), "Each statement holds for all values of a with a > 0."),
-        (FIRST.section([NAMING, SQUARE], domain=["a > 0", "a - 1 > 0"]), "Each statement holds"),
-        (FIRST.section([NAMING, SQUARE], system=SYSTEM | {"loss": "2*x^2"}), "The loss is L(𝐱) = x²."),
-        (
-            FIRST.section([NAMING | {"witness": {"label": "A", "critical": True}}, SQUARE]),
-            "Let A be the set of points.",
-        ),
-        (FIRST.section([NAMING, SQUARE, BOUNDED]), "For all 𝐱: x² ≥ 0."),
-        (
-            FIRST.section([NAMING, SQUARE | {"case": 0}], cases=[{"when": ["a - 1 > 0"], "sample": {"a": "2"}}]),
-            "For all",
-        ),
-    ],
-    ids=["a section less", "a narrower domain", "another loss", "another set", "not claimed", "in one case only"],
-)
-def test_a_name_is_not_earned_by_less(theorem, first, lacking):
-    with refused(f"the name '{theorem}' is not earned. The certificate lacks: {lacking}"):
-        checked(first, SECOND.section([SQUARE]), name=theorem)
-
-
-def test_each_part_of_a_named_statement_is_needed(theorem):
-    with refused("lacks: The loss is L(𝐱) = x⁴."):
-        checked(FIRST.section([NAMING, SQUARE]), name=theorem)
-
-
-@pytest.mark.parametrize("name", ["../names/theorem-1.1", "Theorem-1.1", "theorem-1.1\n", "t" * 41])
-def test_a_name_is_never_a_path(theorem, name):
-    with refused("holds no statement under the name"):
-        checked(section(), name=name)

@@ -3,15 +3,18 @@
 import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from rigorflow.checker.core import names
+import rigorflow
+from rigorflow.checker.core import limits
+from rigorflow.checker.present import checked as checked_module
 from rigorflow.checker.present.checked import certificate_files, check_file
-from rigorflow.checker.present.terminal import InputError
+from rigorflow.checker.present.terminal import InputError, wrapped
 from rigorflow.checker.present.verify import main
-from tests.checker.support import Toy, encoded
+from tests.checker.support import Toy, encoded, hold_name
 
 TRIVIAL = {"rule": "core.cut", "witness": {"given": ["x > 0"], "then": ["x >= 0"]}}
 BOUNDED = {"rule": "dynamics.bounded", "witness": {"power": 1, "offset": "0", "slope": "1"}}
@@ -23,8 +26,8 @@ THEOREM = "a bounded solution of a smooth ODE exists for all time"
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(names.pkgutil, "get_data", lambda *_: CLAIMS[1].encode())
     toy = Toy("x^2", "x")
+    hold_name(monkeypatch, "bound", [toy.section([BOUNDED])], "A bound.\n- Orbits stay near. [1.1]\n")
     Path("good/inner").mkdir(parents=True)
     Path("empty").mkdir()
     Path("good/named.json").write_bytes(encoded(toy.section([TRIVIAL, BOUNDED], [0, 1]), name="bound"))
@@ -38,27 +41,117 @@ def run(capsys, *arguments):
     return code, *capsys.readouterr()
 
 
+MAIN_THEOREM = [
+    "PROVED bound: good/named.json",
+    "  A bound.",
+    "  (a) Orbits stay near. [2]",
+    "  Also proved, and not part of bound: statement 1 of section 1.",
+]
+TRUSTED = ["  Rests on these classical theorems:", f"  - {THEOREM}", "  Layers of the checker: core, dynamics"]
+
+
 def test_a_proof_is_printed(capsys):
     lines = [
-        "PROVED bound: good/named.json",
+        *MAIN_THEOREM,
+        "",
+        "  Section 1 of 1: part of bound, but for statement 1",
         "",
         *(f"  {line}" for line in SETTING),
         "",
         f"  1. {CLAIMS[0]}",
         f"  2. {CLAIMS[1]}",
         "",
-        "  Rests on:",
-        f"  - {THEOREM}",
-        "  Layers of the checker: core, dynamics",
+        *TRUSTED,
     ]
     assert run(capsys, "--expect", "bound", "good/named.json") == (0, "\n".join(lines) + "\n", "")
 
 
-def test_a_folder_is_searched(capsys):
-    code, out, _ = run(capsys, "good")
-    assert code == 0
-    assert out.startswith("PROVED (unnamed): good/inner/plain.json\n")
-    assert "  - exact algebra alone\n  Layers of the checker: core\n\nPROVED bound" in out
+def test_several_files_give_their_main_theorems_and_one_list(capsys):
+    lines = [
+        "PROVED (unnamed): good/inner/plain.json",
+        "  1 statement in 1 section, which --full prints.",
+        "",
+        *MAIN_THEOREM,
+        "",
+        "All that is proved above:",
+        *TRUSTED,
+        "",
+        "Brackets cite statements, as SECTION.NUMBER where there are several sections; --full prints them.",
+        "",
+        "All 2 certificates are proved.",
+    ]
+    assert run(capsys, "good") == (0, "\n".join(lines) + "\n", "")
+
+
+def test_full_gives_each_file_as_it_is_printed_alone(capsys):
+    alone = [run(capsys, path)[1] for path in ("good/inner/plain.json", "good/named.json")]
+    assert alone[0].endswith(f"  1. {CLAIMS[0]}\n\n  Rests on exact algebra alone.\n  Layers of the checker: core\n")
+    assert "Section" not in alone[0]
+    assert run(capsys, "good", "--full")[1] == "\n".join([*alone, "All 2 certificates are proved.\n"])
+
+
+def test_steps_are_those_of_show(capsys):
+    shown = rigorflow.show("good/named.json")
+    assert f"    1 * {CLAIMS[1]}\n        by bounded\n        using {THEOREM}" in str(shown)
+    assert f"\n{shown}\n" in run(capsys, "good", "--steps")[1]
+    rejected, proved = json.loads(run(capsys, "bad.json", "good/named.json", "--steps", "--json")[1])["certificates"]
+    assert (rejected["steps"], proved["steps"]) == ([], shown.to_json()["steps"])
+
+
+def test_steps_that_are_too_long_to_word_are_no_rejection(capsys, monkeypatch):
+    verdict = replace(check_file(Path("good/named.json")).verdict, work=1)
+    monkeypatch.setattr(checked_module, "check", lambda *_: verdict)
+    monkeypatch.setattr(limits, "MAX_WORK", 1)
+    code, _, error = run(capsys, "good", "--steps")
+    assert code == 2
+    assert "the proof is valid, but its steps are too long to print" in error
+
+
+@pytest.mark.parametrize(
+    ("flags", "keywords"), [([], {}), (["--full"], {"full": True}), (["--steps"], {"steps": True})]
+)
+def test_each_flag_is_a_keyword(capsys, flags, keywords):
+    result = rigorflow.verify(["good", "bad.json"], **keywords)
+    assert run(capsys, "good", "bad.json", *flags)[1] == f"{result}\n"
+    assert json.loads(run(capsys, "good", "bad.json", "--json", *flags)[1]) == result.to_json()
+
+
+def test_the_referee_limits_the_work(capsys):
+    code, out, _ = run(capsys, "good/named.json", "--max-work", "10")
+    assert (code, "not shown wrong" in out, "--max-work" in out) == (1, True, True)
+    assert f"{rigorflow.verify('good/named.json', max_work=10)}\n" == out
+    assert run(capsys, "good/named.json", "--max-work", "100000")[0] == 0
+    for bad in (0, True, "9", 1e9):
+        with pytest.raises(InputError, match="--max-work must be a positive whole number"):
+            rigorflow.verify("good", max_work=bad)
+
+
+def test_lines_wrap_on_a_terminal_only(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    whole = run(capsys, "good/named.json")[1]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    broken = run(capsys, "good/named.json")[1]
+    assert max(map(len, broken.splitlines())) <= 40 < max(map(len, whole.splitlines()))
+    assert broken.split() == whole.split()
+    assert "  2. Every orbit exists for all t ≥ 0\n     and obeys" in broken
+    assert wrapped(f"REJECTED {'a' * 30} PROVED it") == f"REJECTED {'a' * 30}\n    PROVED it"
+
+
+def test_a_fault_is_not_a_rejection(capsys, monkeypatch):
+    monkeypatch.setattr(checked_module, "check", lambda *_: 1 // 0)
+    code, out, error = run(capsys, "good")
+    assert (code, out) == (2, "")
+    assert error.startswith("error: the checker failed: ZeroDivisionError")
+    code, out, _ = run(capsys, "good", "--json")
+    assert (code, json.loads(out)["status"]) == (2, "error")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_not_a_rejection(capsys, monkeypatch):
+    with open("/dev/full", "w") as full:
+        monkeypatch.setattr(sys, "stdout", full)
+        assert main(["good"]) == 2
+    assert capsys.readouterr().err == "error: cannot write the output: No space left on device\n"
 
 
 def test_json(capsys):
@@ -67,6 +160,7 @@ def test_json(capsys):
         "status": "proved",
         "name": "bound",
         "statements": SETTING + CLAIMS,
+        "sections": [{"setting": SETTING, "claims": CLAIMS, "named": True, "named_claims": [2]}],
         "theorems": [THEOREM],
         "layers": ["core", "dynamics"],
         "result": None,
@@ -74,7 +168,7 @@ def test_json(capsys):
     code, out, _ = run(capsys, "good/named.json", "--json")
     assert (code, json.loads(out)) == (0, {"status": "proved", "certificates": [proved]})
     rejected = {"path": "bad.json", "status": "rejected", "reason": "expected an object", "name": None, "result": None}
-    rejected |= {"statements": [], "theorems": [], "layers": []}
+    rejected |= {"statements": [], "sections": [], "theorems": [], "layers": []}
     code, out, _ = run(capsys, "bad.json", "--json", "good/named.json")
     expected = {"status": "rejected", "reason": "bad.json was rejected", "certificates": [rejected, proved]}
     assert (code, json.loads(out)) == (1, expected)
@@ -83,10 +177,8 @@ def test_json(capsys):
 def test_one_bad_file_or_missing_name_fails_the_run(capsys):
     code, out, _ = run(capsys, "good", "bad.json", "--expect", "bound", "--expect", "other")
     assert code == 1
-    assert out.endswith(
-        "REJECTED bad.json\n  expected an object\n\n"
-        "FAILED: bad.json was rejected; no certificate earned the name 'other'\n"
-    )
+    assert "\n\nREJECTED bad.json\n  expected an object\n\n" in out
+    assert out.endswith("\n\nFAILED: bad.json was rejected; no certificate earned the name 'other'\n")
     assert run(capsys, "good/inner", "--expect", "bound")[0] == 1
 
 
@@ -135,5 +227,5 @@ def test_a_closed_pipe_changes_no_verdict(monkeypatch, path, code):
 def test_mathematics_is_printed_in_any_locale(monkeypatch):
     with open("out", "w", encoding="ascii") as stream:
         monkeypatch.setattr(sys, "stdout", stream)
-        main(["good"])
+        main(["good", "--full"])
     assert SETTING[0] in Path("out").read_text(encoding="utf-8")

@@ -94,7 +94,7 @@ def test_time_has_a_name_of_its_own():
 
 def test_a_variable_named_like_the_loss_is_not_taken_for_it():
     example = Toy("L^3 + L^2 + L", "L")
-    assert example.says(clause("L > 0", "L^3 + L^2 + L > 0")) == "For all 𝐱: if L > 0, then L(𝐱) > 0."
+    assert example.says(clause("L > 0", "L^3 + L^2 + L > 0")) == "For all 𝐱: if L > 0, then F(𝐱) > 0."
 
 
 @pytest.mark.parametrize(

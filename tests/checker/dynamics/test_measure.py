@@ -66,7 +66,7 @@ def test_avoided(exactly):
     toy, _, o = cone()
     fact = exactly(toy, "dynamics.avoided", {"set": "O"}, Critical(o), Curvature(o, poly(0), poly(1)))
     assert fact == Null(False, o)
-    assert toy.says(fact) == "The starts that converge into O form a null set in the whole space."
+    assert toy.says(fact) == "The starts in the whole space that converge into O form a null set there."
 
 
 def test_avoided_in_a_leaf(exactly):
@@ -74,7 +74,7 @@ def test_avoided_in_a_leaf(exactly):
     b = toy.set("B", "x = 0, y = 0")
     premises = Critical(b), Regular(b), Curvature(b, poly(0), poly(1))
     fact = exactly(toy, "dynamics.avoided", {"set": "B", "on_leaf": True}, *premises)
-    assert toy.says(fact) == "The starts that converge into B form a null set in the leaf."
+    assert toy.says(fact) == "The starts in the leaf that converge into B form a null set there."
 
 
 def test_a_minimum_is_not_avoided():
@@ -131,7 +131,7 @@ def test_not_null(exactly):
     fact = exactly(toy, *rest)
     assert fact == NotNull(True, toy.context.regions["O"])
     assert toy.says(fact) == (
-        "The starts that converge into O are not null in the leaf: they include an open part of it."
+        "The starts that converge into O are not null in the leaf: they include an open part of it that is not empty."
     )
 
 

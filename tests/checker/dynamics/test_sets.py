@@ -214,7 +214,7 @@ def test_a_list_for_a_box_says_so():
     box = ((Fraction(0), Fraction(1)), (Fraction(-1, 3), Fraction(1, 2)))
     assert toy.says(CriticalList(False, (right, left), box)) == (
         "The critical points in the whole space within [0, 1] × [−1/3, 0.5] are exactly its points in A and B; "
-        "these sets are disjoint."
+        "these sets are disjoint. A set may have no point there."
     )
 
 

@@ -24,8 +24,8 @@ def test_wall():
     fact = toy.run("dynamics.wall", {"function": "x", "level": "1"})
     assert fact == wall("x = 0", 1)
     assert toy.says(fact) == (
-        "x = 0 is a wall: on an orbit in the whole space, once L(𝐱) < 1, x keeps a sign that is not zero, "
-        "in the limit too."
+        "x = 0 is a wall: on an orbit in the whole space, once L(𝐱) < 1, x keeps a sign that is not zero "
+        "for as long as the orbit exists. If the orbit converges, the sign is the same at its limit."
     )
 
 
@@ -39,7 +39,8 @@ def test_a_surface_that_misses_the_leaf_is_a_wall_there_only():
     toy = Toy("(x*y - 1)^2", invariants={"k": "x^2 - y^2"}, leaf={"k": 1})
     fact = toy.run("dynamics.wall", {"function": "x", "on_leaf": True})
     assert toy.says(fact) == (
-        "x = 0 is a wall: on an orbit in the leaf x keeps a sign that is not zero, in the limit too."
+        "x = 0 is a wall: on an orbit in the leaf, x keeps a sign that is not zero for as long as the orbit exists. "
+        "If the orbit converges, the sign is the same at its limit."
     )
     with refused(FALSE):
         toy.run("dynamics.wall", {"function": "x"})
@@ -81,7 +82,7 @@ def test_invariant_surface():
     toy = Toy(WELLS)
     fact = toy.run("dynamics.invariant-surface", {"function": "x", "cofactor": expanded("4 - 4*x^2")})
     assert fact == InvariantSurface(atom("x = 0"))
-    assert toy.says(fact) == "An orbit that starts with x = 0 keeps it."
+    assert toy.says(fact) == "An orbit that starts with x = 0 keeps it for as long as it exists."
     with refused(FALSE):
         toy.run("dynamics.invariant-surface", {"function": "y - 1", "cofactor": "-2"})
     with refused(FALSE):

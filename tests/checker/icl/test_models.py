@@ -157,7 +157,7 @@ def section(description, **changes):
 @pytest.mark.parametrize(
     ("description", "title"),
     [
-        ({"name": "icl-1d", "cov": [["1"]]}, "icl-1d, with d = 1, Λ = 1 and any context length N = 1/n"),
+        ({"name": "icl-1d", "cov": [["1"]]}, "icl-1d, with d = 1, Λ = 1 and the context length N = 1/n"),
         ({"name": "icl-full", "cov": diagonal(1, 2), "N": 3}, "icl-full, with d = 2, Λ = diag(1, 2) and N = 3"),
         ({"name": "icl-simplified", "cov": ["a", "b"], "N": 1}, "icl-simplified, with d = 2, Λ = diag(a, b) and N = 1"),
         (

@@ -116,9 +116,13 @@ def test_wording(toy):
 
 def test_the_verdict_cites_the_form_of_the_loss(heading):
     verdict = checked(heading | {"steps": [TRIVIAL], "claims": [0]})
-    assert verdict.statements[0][0].startswith("The system is icl-simplified, with any integer d, ")
+    assert verdict.statements[0][0].startswith("The system is icl-simplified, with an integer d, ")
     assert verdict.statements[0][1] == "The loss is L(𝐱) = 1/2·v²·⟨U, QU⟩ − v·⟨U, QW⟩."
-    assert [name.partition(",")[0] for name in verdict.theorems] == ["Isserlis' theorem"]
+    assert {(theorem.cited_as, theorem.ours) for theorem in verdict.trusted} == {
+        ("Isserlis", False),
+        ("spectral theorem", False),
+        ("form of the loss", True),
+    }
     assert verdict.layers == ("core", "dynamics", "icl", "vectors")
 
 
