@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..checker.core.wording import listed
 from ..checker.present.results.analyze import AnalyzeFindings
+from ..checker.present.statements import proof_lines
 from ..reporting.formulas import typeset
 from .certified import CertifiedResult
 
@@ -44,10 +45,5 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
         lines += (f"  {question}: {ANSWERS[answer]}" for question, answer in self._questions().items())
         lines += (f"\nWhy undecided: {note}." for note in self.notes)
         if self.certificate is not None and self.converges:
-            verdict = self.certificate.verdict
-            count = len(verdict.sections[0].claims)
-            setting, claims = self.certificate.statements[:-count], self.certificate.statements[-count:]
-            lines += ["", "Theorem", *(f"  {line}" for line in setting), ""]
-            lines += (f"  {number}. {line}" for number, line in enumerate(claims, 1))
-            lines += ["", "  Rests on:", *(f"  - {name}" for name in verdict.theorems)]
+            lines += ["", "Theorem", *proof_lines(self.certificate.verdict)]
         return lines

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ..checker.core.wording import Wording, decimal, plain
 from ..checker.present.results.basins import BasinsFindings
+from ..checker.present.statements import counted_noun
 from ..prover.certificate import Certificate
 from .certified import CertifiedResult
 
@@ -19,14 +20,16 @@ class BasinsResult(BasinsFindings, CertifiedResult):
         if not count:
             return lines
         opening = "This much is proved" if self.reason else "PROVED"
-        cells = "1 cell" if count == 1 else f"{count} cells"
-        lines.append(f"{opening}: the limit for {_percent(self.decided)} of the area, in {cells}.")
-        rows = {name: _percent(share) for name, share in self.shares.items()}
+        lines.append(
+            f"{opening}: the limit for {_percent(self.decided)} of the area, in {counted_noun(count, 'cell')}."
+        )
+        context = self.certificate.verdict.sections[0].context
+        say = Wording(context)
+        rows = {plain(say.label(context.regions[name])): _percent(share) for name, share in self.shares.items()}
         rows["undecided"] = _percent(1 - self.decided, upward=True)
         lines += (f"  {name:{max(map(len, rows))}}  {share:>7}" for name, share in rows.items())
-        context = self.certificate.verdict.sections[0].context
         in_boxes = (context.regions[name] for name, basin in self.attractors.items() if basin.box is not None)
-        return [*lines, *(plain(Wording(context).region(region)) for region in in_boxes)]
+        return [*lines, *(plain(say.region(region)) for region in in_boxes)]
 
 
 def _percent(share: Fraction, upward: bool = False) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..checker.core.syntax import write_number
-from ..checker.core.wording import listed
+from ..checker.core.wording import Wording, listed
 from ..checker.present.results.critical import CriticalFindings
 from .certified import CertifiedResult
 
@@ -53,8 +53,10 @@ class CriticalResult(CriticalFindings, CertifiedResult):
         lines = self._headlines()
         if self.leaf:
             lines += self._invariant_lines()
-        if self.points or self.continua:
-            lines.append("Each spectrum is that of the Hessian +∂²L in the whole space; the flow's Jacobian is −∂²L.")
+        if self.certificate is not None and (self.points or self.continua):
+            hessian = f"∂²{Wording(self.certificate.verdict.sections[0].context).loss_letter}"
+            spectra = f"Each spectrum is that of the Hessian +{hessian} in the whole space"
+            lines.append(f"{spectra}; the flow's Jacobian is −{hessian}.")
         for part in (*(point.lines(self.variables) for point in self.points), *(c.lines() for c in self.continua)):
             lines += ["", *part]
         if self.continua and self.within is not None:

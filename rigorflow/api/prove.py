@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+from ..checker.core.wording import listed
 from ..checker.present.checked import Checked, check_file
+from ..checker.present.results.findings import proved_unless
 from ..checker.present.terminal import printable
-from ..errors import InputError
+from ..errors import InputError, shown
 from ..files import PathLike, check_writable
-from ..models.numbers import shown
 from ..prover.certificate import Certificate
+from ..runtime.command import running
+from ..runtime.deadline import Stopped
+from ..runtime.signals import abortable
 from .result import Result
 
 # Each has the script `proofs/NAME.py`, with `_` for `-` and `.`.
@@ -43,7 +47,10 @@ class ProveResult(Result):
 
     def __str__(self) -> str:
         lines = [f"{'Kept' if path in self.kept else 'Wrote'} {printable(str(path))}" for path in self.files]
-        return "\n\n".join([*map(str, self.certificates), "\n".join(lines)])
+        if self.reason:
+            lines.append(f"UNDECIDED: {self.reason}.")
+        verdicts = (checked.text(full=len(self.certificates) == 1) for checked in self.certificates)
+        return "\n\n".join([*verdicts, "\n".join(lines)])
 
 
 class ProofList(Result):
@@ -65,9 +72,16 @@ def find_proof(name: str) -> Certificate:
     return certificate
 
 
-def _proves_the_same(old: Checked, new: Certificate) -> bool:
-    verdict = new.verdict
-    return old.verdict is not None and (old.verdict.name, old.verdict.statements) == (verdict.name, verdict.statements)
+def _keepable(path: Path, new: Certificate) -> Checked | None:
+    """The file at this path, if it proves the same statements."""
+    if not path.is_file():
+        return None
+    if path.stat().st_size == len(new.data) and path.read_bytes() == new.data:
+        return Checked(path, new.verdict)
+    old = check_file(path)
+    if old.verdict and (old.verdict.name, old.verdict.statements) == (new.verdict.name, new.verdict.statements):
+        return old
+    return None
 
 
 def prove(names: str | Iterable[str] = (), *, out: PathLike = "certificates", force: bool = False) -> ProveResult:
@@ -80,17 +94,18 @@ def prove(names: str | Iterable[str] = (), *, out: PathLike = "certificates", fo
         if name not in PROOFS:
             raise InputError(f"no proof is named {shown(name)}; the names are {', '.join(PROOFS)}")
     paths = {name: check_writable(Path(out, f"{name}.json")) for name in wanted}
-    certificates, kept = [], []
-    for name, path in paths.items():
-        certificate = find_proof(name)
-        unchanged = not force and path.is_file()
-        if unchanged and path.stat().st_size == len(certificate.data) and path.read_bytes() == certificate.data:
-            old = Checked(path, certificate.verdict)
-        else:
-            old = check_file(path) if unchanged else Checked(path, None)
-        if _proves_the_same(old, certificate):
-            certificates.append(old)
-            kept.append(path)
-        else:
-            certificates.append(Checked(certificate.save(path), certificate.verdict))
-    return ProveResult(certificates=tuple(certificates), kept=tuple(kept))
+    certificates, kept, reason = [], [], None
+    with running():
+        for name, path in paths.items():
+            try:
+                with abortable():
+                    certificate = find_proof(name)
+            except Stopped as cause:
+                reason = f"{cause} before {listed(wanted[len(certificates) :])} could be proved"
+                break
+            if not force and (old := _keepable(path, certificate)):
+                certificates.append(old)
+                kept.append(path)
+            else:
+                certificates.append(Checked(certificate.save(path), certificate.verdict))
+    return ProveResult(status=proved_unless(reason), reason=reason, certificates=tuple(certificates), kept=tuple(kept))

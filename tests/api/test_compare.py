@@ -30,7 +30,7 @@ def test_the_certificate_gives_the_same_result(command, file, tmp_path):
     assert (outcome.code, outcome.json["factor"], outcome.json["differences"]) == (0, "1/2", [])
     (checked,) = command("verify", out, "--json").json["certificates"]
     assert checked["result"] == outcome.json
-    assert "any context length" in checked["statements"][0]
+    assert "the context length N = 1/n" in checked["statements"][0]
 
     forged = json.loads(out.read_text("utf-8"))
     forged["sections"][0]["steps"][-1]["witness"]["factor"] = "1"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 from ...core.context import Box, Context, Region
-from ...core.limits import Refusal, demand, spend
+from ...core.limits import Refusal, counted, demand
 from ...core.section import Section
 from ...dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from ...dynamics.stability import NormallyHyperbolic
@@ -81,8 +81,7 @@ def _point(context: Context, known: Known, enclosed: Enclosed, scope: Box | None
 def _meets(context: Context, known: Known, region: Region, box: Box) -> bool:
     """True only if some point in the box is described by all of the set's conditions, and perhaps more."""
     conditions = {*context.members(region)}
-    spend(len(context.regions) * (1 + len(conditions)))
-    parts = (part for part in context.regions.values() if conditions <= {*context.members(part)})
+    parts = (part for part in counted(context.regions.values()) if conditions <= {*counted(context.members(part))})
     return any(within(located.box, box) for part in parts for located in known.each(Located, part))
 
 

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from ...core.context import Region
-from ...core.limits import Refusal
+from ...core.limits import Refusal, counted
 from ...core.section import Section
 from ...core.step import Fact
 
@@ -20,7 +20,7 @@ class Known:
                 self._about.setdefault(getattr(step.fact, "region", None), []).append(step.fact)
 
     def each(self, kind: type[F], region: Region) -> list[F]:
-        return [fact for fact in self._about.get(region, ()) if isinstance(fact, kind)]
+        return [fact for fact in counted(self._about.get(region, [])) if isinstance(fact, kind)]
 
     def has(self, kind: type[Fact], region: Region) -> bool:
         return bool(self.each(kind, region))
