@@ -7,6 +7,7 @@ from ..errors import InputError, Undecided
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
 from ..prover.derivation import Derivation
+from ..runtime.deadline import Stopped
 
 WITH_WALLS = ("icl-1d", "icl-simplified")
 MOST_VARIABLES = 100
@@ -25,6 +26,6 @@ def derivation_for(problem: Problem, to_limits: bool) -> Derivation:
     if to_limits and problem.model["name"] in WITH_WALLS and size <= MOST_VARIABLES_FOR_WALLS:
         from ..proofs import known_limits
 
-        with suppress(Undecided):
+        with suppress(Undecided, Stopped):
             return known_limits.with_walls(problem)
     return Derivation(problem)
