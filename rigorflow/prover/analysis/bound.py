@@ -156,6 +156,7 @@ def _what_was_tried(half_degree: int, invariants: Sequence[str], tried: Sequence
 
 def _attempts(problem: Problem) -> Iterator[tuple[BoundSearch, BoundShape]]:
     for frame in frames(problem):
+        checkpoint()
         with metered(WORK_PER_SHAPE):
             search = BoundSearch(problem, frame)
         shapes = list(search.shapes())

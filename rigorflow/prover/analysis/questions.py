@@ -79,9 +79,8 @@ def _answer_the_rest(start: Start) -> tuple[str, ...]:
 def answer_questions(start: Start) -> Open:
     """Claim all that can be shown before the deadline."""
     derivation = start.derivation
-    with unstoppable():
-        for function in derivation.context.system.invariants.values():
-            derivation.claim(derivation.take(bounds.invariant, {"function": function}))
+    for function in derivation.context.system.invariants.values():
+        derivation.claim(derivation.take(bounds.invariant, {"function": function}, unchecked_from=[]))
     try:
         bound = start.find(bounds.Bounded) or prove_bounded(derivation)
     except (Undecided, Stopped) as failure:
