@@ -1,13 +1,17 @@
-"""Files that ask for far more work than their size has earned, and a way to check one under caps."""
+"""Files that ask for far too much work or memory, and a way to check one under caps."""
 
+import json
 import resource
 import subprocess
 import sys
 from pathlib import Path
 
+from rigorflow.checker.core.limits import MAX_WORK
 from tests.checker.support import encoded
 
 WORK = "past the limit on work"
+MEMORY = "past the limit on memory"
+CASES = Path(__file__).parents[1] / "cases" / "verdicts"
 RUN = "import sys; from rigorflow.checker.present.verify import main; sys.exit(main(sys.argv[1:]))"
 TRUE = {"rule": "core.cut", "witness": {"then": ["1 > 0"]}}
 
@@ -90,6 +94,29 @@ def large_model():
     return file([TRUE], system={"model": model, "variables": ["v"], "loss": "0"})
 
 
+def one_step(rule, witness, size, loss="0"):
+    return file([{"rule": rule, "witness": witness}], names("x", size), loss)
+
+
+def orbit(cover, size, loss="0", radius="0", until="1"):
+    request = {"from": ["0"] * size, "radius": radius, "until": until, "digits": 0, "places": 0}
+    return one_step("tubes.orbit", request | {"weight": "0", "cover": cover}, size, loss)
+
+
+def long_curve(order, bits, loss):
+    piece = {"length": "1", "bits": bits, "radius": "9999", "rate": "1", "curve": [" ".join("1" * order)]}
+    return orbit([{"degree": 0, "directions": 0, "pieces": [piece]}], 1, loss)
+
+
+def empty_tubes():
+    tube = {"degree": 2, "directions": 0}
+    return orbit([*[0, tube] * 60, tube], 100, radius="1", until="0")
+
+
+def cover(tree, size, loss="0"):
+    return one_step("enclosures.cover", {"box": [["1/3", "1"]] * size, "tree": tree}, size, loss)
+
+
 # For each, how to make it and the reason for which it is refused.
 COSTLY = {
     "a power of 10^17": (lambda: high_power(10**17, 1), "past the limit"),
@@ -106,10 +133,106 @@ COSTLY = {
     "many invariants": (many_invariants, WORK),
     "long output": (long_output, WORK),
     "a large model": (large_model, WORK),
+    "a long curve of many bits": (lambda: long_curve(2000, 16_000, "x0^2"), WORK),
+    "a high power of a long curve": (lambda: long_curve(1000, 3000, "x0^128"), WORK),
+    "many monomials in tubes without a piece": (empty_tubes, WORK),
+    "a deep tree in many variables": (lambda: cover([0] * 20_000, 50), "past the limit"),
+    "a Taylor expansion of one short term": (lambda: cover([[1, 0, 0, 0]], 4, "x0^20*x1^20*x2^20*x3^20"), WORK),
     "a million brackets": (lambda: b"[" * 10**6, "64 levels"),
     "a million digits": (lambda: file([TRUE], loss="9" * 10**6), "digits"),
     "a million terms": (lambda: file([TRUE], loss="x + " * 10**6 + "1"), "terms"),
     "five million values": (lambda: b"[" + b"[]," * 5 * 10**6 + b"0]", "values"),
+}
+
+
+def stating(data, work):
+    return json.dumps(json.loads(data) | {"work": work}, separators=(",", ":")).encode()
+
+
+def many_products():
+    """Each product is small, and all are held until they are added."""
+    x, y = names("x", 30), names("y", 60)
+    given = ["*".join(y) + " > 0", " + ".join(x) + " > 0"]
+    squares = [{"weight": "1", "square": "1", "factors": [1, 1, 0]}] * 15_000
+    return file([{"rule": "core.refute", "witness": {"given": given, "squares": squares}}], x + y)
+
+
+def many_long_coefficients():
+    x, y = names("x", 250), names("y", 250)
+    return file([product_of([f"{'7' * 9000}*x0 + 1", " + ".join(x), " + ".join(y)], [2, 1, 1])], x + y)
+
+
+def many_facts():
+    """Each fact holds a characteristic polynomial of 2⁹ wide terms."""
+    x, y = names("x", 9), names("y", 180)
+    entries = ["*".join(y[20 * index : 20 * index + 20]) for index in range(9)]
+    matrix = [[entry if entry == other else "0" for other in entries] for entry in entries]
+    witness = {"set": "A", "unknown": "m", "vectors": [{}] * len(x), "matrix": matrix}
+    empty = {"rule": "core.set", "witness": {"label": "A", "conditions": ["0 > 0"]}}
+    return file([empty, *[{"rule": "dynamics.eigenvalues", "witness": witness}] * 600], x + y, [1], unknowns=["m"])
+
+
+def long_expansion():
+    box = [["1/" + "7" * 400, "1"]] * 3
+    return one_step("enclosures.cover", {"box": box, "tree": [[1, 0, 0]]}, 3, "x0^25*x1^25*x2^25")
+
+
+def long_eigenvectors(size=300):
+    x = names("x", size)
+    vectors = [[0] * size for _ in x]
+    vectors[0][0] = "7" * 9000
+    steps = [
+        {"rule": "core.set", "witness": {"label": "A", "conditions": [f"{name} = 0" for name in x]}},
+        {"rule": "dynamics.point", "witness": {"set": "A", "position": {}}},
+        {"rule": "enclosures.locate", "from": [1], "witness": {"set": "A", "bits": 1}},
+        {
+            "rule": "enclosures.spectrum",
+            "from": [2],
+            "witness": {"set": "A", "eigenvalues": [["0", "0"]] * size, "vectors": vectors},
+        },
+    ]
+    return file(steps, x, " + ".join(f"x0*{name}" for name in x[1:]), [3])
+
+
+def many_cells():
+    tree = [None]
+    for axis in range(17):
+        tree = [axis, *tree, *tree]
+    return orbit(tree, 512, radius="1")
+
+
+def deep_cells():
+    """The cells that wait for their turn, each with 512 long sides."""
+    return cover([0] * 4_999, 512).replace(b'"1/3"', b'"1/%s"' % (b"7" * 900))
+
+
+def many_sentences():
+    """Each claim prints the invariant."""
+    x = names("variable_number", 10)
+    invariant = " + ".join(
+        "*".join(f"{name}^{1 + term // 2**at % 2}" for at, name in enumerate(x)) for term in range(1024)
+    )
+    step = {"rule": "tubes.rest", "witness": {"from": ["0"] * 10, "digits": 0}}
+    system = {"variables": x, "loss": "0", "invariants": {"i": invariant}}
+    return file([step] * 1_000, claims=list(range(1_000)), system=system)
+
+
+def padded(data):
+    return data.ljust(10**6, b"\n")
+
+
+# Files of at most 1 MB that would take gigabytes. All but the first state as much work as is allowed with no option.
+GREEDY = {
+    "a wide product, padded": lambda: padded((CASES / "wide-product.json").read_bytes()),
+    "many long coefficients": lambda: stating(many_long_coefficients(), MAX_WORK),
+    "a long Taylor expansion": lambda: stating(long_expansion(), MAX_WORK),
+    "long eigenvectors": lambda: stating(long_eigenvectors(), MAX_WORK),
+    "a long series": lambda: stating(long_curve(2000, 16_000, "x0^128"), MAX_WORK),
+    "many cells of starts": lambda: stating(many_cells(), MAX_WORK),
+    "deep cells": lambda: stating(deep_cells(), MAX_WORK),
+    "many products": lambda: stating(many_products(), MAX_WORK),
+    "many facts": lambda: stating(many_facts(), MAX_WORK),
+    "many sentences": lambda: stating(many_sentences(), MAX_WORK),
 }
 
 
