@@ -20,7 +20,7 @@ with tempfile.TemporaryDirectory() as folder:
         # The cap on memory is far above the checker's bound, so that it is the checker that stops.
         process = verify_under_caps(path, seconds=120, megabytes=1500)
         output = process.stdout.read()
-        limit = re.search(r"past the limit (on \w+|[^\n]*)", output)
+        limit = re.search(r"past the limit( on \w+|.*)", output)
         usage = os.wait4(process.pid, 0)[2]
         figures = f"{size} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss * 1024 // 10**6}"
         print(f"| {name} | {figures} | {limit[0] if limit else output[-200:]} |", flush=True)

@@ -169,7 +169,9 @@ def many_facts():
     matrix = [[entry if entry == other else "0" for other in entries] for entry in entries]
     witness = {"set": "A", "unknown": "m", "vectors": [{}] * len(x), "matrix": matrix}
     empty = {"rule": "core.set", "witness": {"label": "A", "conditions": ["0 > 0"]}}
-    return file([empty, *[{"rule": "dynamics.eigenvalues", "witness": witness}] * 600], x + y, [1], unknowns=["m"])
+    return file(
+        [empty, *[{"rule": "dynamics.eigenvalues", "witness": witness}] * 600], x + y, claims=[1], unknowns=["m"]
+    )
 
 
 def long_expansion():
@@ -207,14 +209,16 @@ def deep_cells():
 
 
 def many_sentences():
-    """Each claim prints the invariant."""
-    x = names("variable_number", 10)
-    invariant = " + ".join(
-        "*".join(f"{name}^{1 + term // 2**at % 2}" for at, name in enumerate(x)) for term in range(1024)
-    )
-    step = {"rule": "tubes.rest", "witness": {"from": ["0"] * 10, "digits": 0}}
-    system = {"variables": x, "loss": "0", "invariants": {"i": invariant}}
-    return file([step] * 1_000, claims=list(range(1_000)), system=system)
+    """Each short claim prints the same long numbers."""
+    x = names("x", 100)
+    symbol = {"symbol": "s", "numerator": "7" * 1000, "denominator": "1", "root": False}
+    steps = [
+        {"rule": "core.define", "witness": symbol},
+        {"rule": "core.set", "witness": {"label": "A", "conditions": [f"{name} - s = 0" for name in x]}},
+        {"rule": "dynamics.point", "witness": {"set": "A", "position": dict.fromkeys(x, "s")}},
+        *[{"rule": "enclosures.locate", "from": [2], "witness": {"set": "A", "bits": 1}}] * 400,
+    ]
+    return file(steps, x, claims=list(range(3, len(steps))))
 
 
 def padded(data):

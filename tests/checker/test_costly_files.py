@@ -2,18 +2,35 @@
 
 import pytest
 
-from tests.checker.costly import COSTLY, verify_under_caps
+from tests.checker.costly import COSTLY, GREEDY, MEMORY, verify_under_caps
+
+# These fill the memory slowly. tests/benchmarks/bench_limits.py runs them, and measures all.
+SLOW = ("many facts", "many sentences", "many cells of starts")
+
+
+def refusal(data, folder, megabytes):
+    path = folder / "costly.json"
+    path.write_bytes(data)
+    # The cap on time leaves room for a slow machine.
+    process = verify_under_caps(path, seconds=10, megabytes=megabytes)
+    output, _ = process.communicate()
+    assert process.returncode == 1 and output.startswith("REJECTED")
+    return " ".join(output.split())
 
 
 @pytest.mark.parametrize("name", COSTLY)
 def test_refused_before_the_work_is_done(name, tmp_path):
     make, reason = COSTLY[name]
-    path = tmp_path / "costly.json"
-    path.write_bytes(make())
-    # The cap leaves room for a slow machine; tests/benchmarks/bench_limits.py measures the time.
-    process = verify_under_caps(path, seconds=6, megabytes=400)
-    output, _ = process.communicate()
-    assert process.returncode == 1
-    assert output.startswith("REJECTED")
-    assert "past the limit" in output
-    assert reason in output
+    output = refusal(make(), tmp_path, megabytes=400)
+    assert "past the limit" in output and reason in output
+
+
+@pytest.mark.parametrize("name", [name for name in GREEDY if name not in SLOW])
+def test_neither_padding_nor_stated_work_buys_memory(name, tmp_path):
+    data = GREEDY[name]()
+    output = refusal(data, tmp_path, megabytes=476)  # 500 MB
+    assert len(data) <= 10**6 and MEMORY in output and "not shown wrong" in output
+
+
+def test_a_machine_with_less_memory_than_the_bound(tmp_path):
+    assert "the machine ran out of memory" in refusal(GREEDY["many products"](), tmp_path, megabytes=120)

@@ -16,7 +16,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 MEMORY = 3 * 2**30
 # Some branches are reached only by a model, or by a system in any dimension.
-FURTHER_TESTS = {"core": ["icl", "vectors"], "dynamics": ["vectors"], "icl": ["vectors"]}
+FURTHER_TESTS = {
+    "core": ["icl", "vectors"],
+    "dynamics": ["vectors"],
+    "icl": ["vectors"],
+    "present": ["core", "results"],
+}
 CHECKS = {"demand", "require", "require_all", "require_disjoint", "premise", "finish", "demand_numbers"}
 SWAPS = {"gt": ["ge"], "ge": ["gt"], "lt": ["le"], "le": ["lt"], "eq": ["ge", "le"]}
 BUILTIN_SWAPS = {"all": "any", "any": "all", "min": "max", "max": "min"}
@@ -78,7 +83,7 @@ class WithoutMessages(ast.NodeTransformer):
         self.generic_visit(node)
         if called(node) == "demand":
             node.args = node.args[:1]
-        elif called(node) in ("Refusal", "InputError", "TypeError", "add_argument", "_Parser"):
+        elif called(node) in ("Refusal", "Unfinished", "InputError", "TypeError", "add_argument", "_Parser"):
             node.args = node.args if called(node) == "add_argument" else []
             node.keywords = [
                 word for word in node.keywords if word.arg not in ("help", "metavar", "description", "prog")
@@ -89,7 +94,7 @@ class WithoutMessages(ast.NodeTransformer):
 class WithoutPrices(ast.NodeTransformer):
     def visit_Call(self, node):
         self.generic_visit(node)
-        if called(node) == "spend":
+        if called(node) in ("spend", "make_room"):
             node.args = []
         return node
 
@@ -110,10 +115,11 @@ def prepare(layer, folder):
     for name in ("rigorflow", "proofs", "certificates", "docs", "tests"):
         shutil.rmtree(folder / name, ignore_errors=True)
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for path in (folder / "rigorflow/checker" / layer).glob("*.py"):
+    for path in (folder / "rigorflow/checker" / layer).rglob("*.py"):
         text = ast.unparse(ast.fix_missing_locations(Expose().visit(ast.parse(path.read_text()))))
         path.write_text(f"{text}\n_atoms = lambda: __import__('rigorflow.checker.core.atoms', fromlist=['eq'])\n")
     tests = [f"tests/checker/{name}" for name in (layer, *FURTHER_TESTS.get(layer, []))]
+    tests = [path for path in tests if (ROOT / path).is_dir()]
     (folder / "pyproject.toml").write_text(CONFIGURATION.format(layer=layer, tests=json.dumps(tests)))
 
 
@@ -135,7 +141,7 @@ def kind_of_change(before, after):
 
 def mutants(layer, folder):
     """Each mutant's name and outcome, with its change unless it was killed or is of a harmless kind."""
-    for meta in sorted((folder / "mutants/rigorflow/checker" / layer).glob("*.py.meta")):
+    for meta in sorted((folder / "mutants/rigorflow/checker" / layer).rglob("*.py.meta")):
         tree = ast.parse(meta.with_suffix("").read_text())
         functions = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
         for key, code in json.loads(meta.read_text())["exit_code_by_key"].items():

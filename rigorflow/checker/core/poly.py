@@ -100,6 +100,14 @@ class Poly:
         return poly
 
     @staticmethod
+    def _from_integers(integers: dict[Monomial, int], scale: int = 1) -> Poly:
+        """The polynomial of these coefficients, none of them 0, over a positive denominator."""
+        poly = Poly._from_nonzero({monomial: ratio(value, scale) for monomial, value in integers.items()})
+        if scale == 1:
+            poly._integers = integers, 1, max(map(int.bit_length, (1, *integers.values())))
+        return poly
+
+    @staticmethod
     def symbol(name: str) -> Poly:
         return Poly._from_nonzero({((name, 1),): ratio(1)})
 
@@ -179,8 +187,8 @@ class Poly:
             check_terms(len(total))
             make_room(term_bytes * len(total))
             spend(term_price * (len(total) - before))
-        scale = left_scale * right_scale
-        product = Poly._from_nonzero({monomial: ratio(value, scale) for monomial, value in total.items() if value})
+        nonzero = {monomial: value for monomial, value in total.items() if value}
+        product = Poly._from_integers(nonzero, left_scale * right_scale)
         product._degree = degree
         return product
 
@@ -242,7 +250,7 @@ class Poly:
         divisor = gcd(*integers.values())
         if scale == 1 and divisor <= 1:
             return self
-        return Poly._from_nonzero({monomial: ratio(value // divisor) for monomial, value in integers.items()})
+        return Poly._from_integers({monomial: value // divisor for monomial, value in integers.items()})
 
     def symbols(self) -> set[str]:
         spend(self.size)

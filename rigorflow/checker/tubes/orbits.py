@@ -88,9 +88,8 @@ def _among_levels(say: Wording) -> str:
     invariants = [f"${say.poly(poly)}$" for poly in say.context.system.invariants.values()]
     if not invariants:
         return ""
-    if len(invariants) == 1:
-        return f" among the points where {invariants[0]} has the same value"
-    return f" among the points where {listed(invariants)} all have the same values"
+    verb = "has" if len(invariants) == 1 else "each have"
+    return f" among the points where {listed(invariants)} {verb} the same value"
 
 
 def _ranging(quantity: str, side: Interval) -> str:

@@ -143,3 +143,19 @@ def test_no_float_enters_a_polynomial():
 def test_no_negative_power():
     with refused("an exponent is negative"):
         poly("x") ** -1
+
+
+def test_collecting_terms():
+    mixed = poly("3*x^2*y + x^2 - y*z + 5")
+    assert mixed.collect({"x", "z"}) == {(("x", 2),): poly("3*y + 1"), (("z", 1),): poly("-y"), (): poly(5)}
+    assert poly("a*y + 2*b*y - z").by_last_symbol() == {"y": poly("a + 2*b"), "z": poly(-1)}
+
+
+def test_what_a_product_remembers_is_true_of_it():
+    """Its degree and its integer form are kept for the next operation, and wide monomials take another path."""
+    wide = Poly.product(Poly.symbol(f"w{index:02}") for index in range(13))
+    product = (wide + poly("2*x")) * (wide - poly("2*x"))
+    squares = tuple((f"w{index:02}", 2) for index in range(13))
+    assert product.terms == {squares: 1, (("x", 2),): -4} and product.degree() == 26
+    assert (product * 6).primitive() == product and (product / 6).primitive() == product
+    assert ((product * 0).degree(), (Poly.of(0) * product).terms) == (0, {})

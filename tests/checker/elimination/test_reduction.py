@@ -26,8 +26,8 @@ def test_the_reduced_loss():
 
 def test_what_it_says():
     assert Toy(LOSS, "a b x y").says(reduce()) == (
-        "The loss stays the same if (a, b) is multiplied, and the other variables are divided, by one number. "
-        "For each (a, b) ≠ 0, it is stationary in the others at exactly one point, where its value is "
+        "The loss stays the same if (a, b) is multiplied, and the other variables are divided, by one number "
+        "other than 0. For each (a, b) ≠ 0, it is stationary in the others at exactly one point, where its value is "
         "(−5·a² + 5/2·b²)/(a² + b²)."
     )
 

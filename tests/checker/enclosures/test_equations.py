@@ -148,6 +148,7 @@ def test_a_tree_is_checked_in_tasks_that_can_travel(monkeypatch):
     sizes = []
 
     def mapper(function, tasks):
+        tasks = list(tasks)
         sizes.extend(map(len, tasks))
         return map(*pickle.loads(pickle.dumps((function, tasks))))
 
@@ -170,7 +171,8 @@ def test_a_tree_is_checked_in_tasks_that_can_travel(monkeypatch):
         ([*TREE[:-1], {"in": 2}], "the index 2"),
         ([*TREE[:-1], {"in": 1, "why": 0}], "'why' is unknown"),
         ([1, *TREE[1:]], "the index 1"),
-        ([None], "expected an integer"),
+        ([None], "expected a list"),
+        ([True], "expected an integer"),
     ],
 )
 def test_a_faulty_tree(tree, reason):

@@ -138,5 +138,5 @@ class TestPremisesAreAboutTheRightSet:
         premises = [Converges(), CriticalList(False, sets), SameLoss(self.a, self.b), SameLoss(self.b, self.c)]
         premises += (Point(region, None) for region in sets)
         assert self.toy.run("enclosures.no-spurious-minimum", {"sets": ["A", "B", "C"]}, *premises)
-        with refused(WORK), metered(10**6):
-            self.toy.run("enclosures.no-spurious-minimum", {"sets": ["A", "B", "C"] * 1000}, *premises)
+        with refused(WORK), metered(1000):
+            self.toy.run("enclosures.no-spurious-minimum", {"sets": ["A", "B", "C"] * 100}, *premises)

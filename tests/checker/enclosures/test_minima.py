@@ -111,7 +111,9 @@ class TestSpuriousMinimum:
 
     def test_true(self):
         words = self.run(Toy(f"{WELLS} - x^3/2 + 3*x/2"))
-        assert words == "In the whole space, A is a local minimum that is not global: the loss is lower at B."
+        assert (
+            words == "In the whole space, A is a local minimum of the loss that is not global: the loss is lower at B."
+        )
 
     @pytest.mark.parametrize(("tilt", "radius"), [("0", Fraction(0)), ("-x", Fraction(0)), ("x/50", Fraction(1, 300))])
     def test_the_loss_is_not_shown_lower(self, tilt, radius):

@@ -8,6 +8,7 @@ from rigorflow.checker.dynamics.hessians import Curvature, Tangent
 from rigorflow.checker.dynamics.sets import Point, Regular
 from rigorflow.checker.enclosures.points import Enclosed, Located
 from rigorflow.checker.enclosures.spectra import Spectrum
+from rigorflow.checker.enclosures.symbols import enclose_symbols
 from tests.checker.support import Toy, poly, refused
 
 
@@ -235,3 +236,12 @@ def test_the_zero_at_another_point_will_not_do():
     located = Located(toy.set("P"), box(("0.999", "1.001"), (1, 1)))
     with refused("not shown to hold its eigenvalue"):
         spectrum(toy, located, [(0, 0), ("1.9", "2.1")], [[707, -707], [707, 707]], Tangent(toy.set("Q")))
+
+
+def test_a_defined_symbol_stays_exact_only_on_request():
+    toy = Toy("x", "x")
+    toy.run("core.define", {"symbol": "r", "numerator": "1", "denominator": "9", "root": True})
+    third, quarters = F(1, 3), (F(1, 4), F(1, 2))
+    assert enclose_symbols(toy.context, {}, [poly("r")], 2, keep_points=True) == {"r": (third, third)}
+    assert enclose_symbols(toy.context, {}, [poly("r")], 2) == {"r": quarters}
+    assert enclose_symbols(toy.context, {"x": quarters}, [poly(1)], 2) == {}

@@ -76,10 +76,10 @@ def test_a_set_on_a_leaf_is_neither_a_well_nor_a_plain_box():
 def test_cells_get_their_limits_and_their_share():
     found = verdict(basins(0, INSIDE, 1, None, None), result="basins")
     assert found.statements[0][-2:] == (
-        "M1 is exactly one point, a strict local minimum. It lies in a ball of radius 0.25 from which every orbit "
-        "converges to it.",
-        "The rectangle [0.9, 1.3] × [0, 0.1] is cut into 3 closed cells, some of which have a set. Every orbit from "
-        "such a cell converges to a point of that cell's set: M1 for 1/2 of the area.",
+        "M1 is exactly one point, a strict local minimum of the loss in the whole space. It lies in a ball of radius "
+        "0.25 from which every orbit converges to it.",
+        "The rectangle [0.9, 1.3] × [0, 0.1] is cut into 3 closed cells, some of which have a set: M1 for 1/2 of the "
+        "area. Every orbit that starts in such a cell converges to a point of that cell's set.",
     )
     assert {key: found.result[key] for key in ("status", "decided", "plane", "at", "attractors", "cells")} == {
         "status": "proved",
@@ -114,8 +114,8 @@ def test_more_cells_than_one_batch_are_all_checked():
     [
         (basins(INSIDE), "does not end where"),
         (basins(0, None, INSIDE), "does not end where"),
-        (basins(0, INSIDE), "leaves out a cell"),
-        (basins(), "leaves out a cell"),
+        (basins(0, INSIDE), "leaves out a part"),
+        (basins(), "leaves out a part"),
         (basins(tube()), "does not name the set"),
         (basins(None, plane=["x"]), "the plane must name"),
         (basins(None, plane=["x", "x"]), "the plane must name"),
@@ -138,7 +138,7 @@ def test_when_a_map_is_undecided(witness, reason):
 
 
 def test_an_empty_map_says_so():
-    assert verdict(basins(None)).statements[0][-1].endswith("1 closed cells, and none has a known limit.")
+    assert verdict(basins(None)).statements[0][-1].endswith("1 closed cells, and no limit is claimed for any.")
 
 
 def test_a_result_needs_a_claim_about_basins():

@@ -199,5 +199,5 @@ def test_a_name_with_signs_that_its_set_lacks():
 
 def test_all_critical_points_as_one_attractor():
     """Every orbit does converge to a point of this set, but a result would say that the plane is one basin."""
-    with refused("a limit must be a point of each leaf"):
+    with refused("M1 is not shown to be one strict local minimum"):
         all_of_a_plane("M1")

@@ -10,6 +10,7 @@ from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.checker.dynamics.sets import Level, Point
 from rigorflow.checker.dynamics.walls import Ends
 from rigorflow.checker.enclosures.symbols import enclose_symbols
+from rigorflow.checker.icl.models import ISSERLIS
 from rigorflow.checker.tubes.cover import BATCH, MOST_CUTS, halves, read_cover
 from rigorflow.checker.tubes.field import Field, FieldAlong, Functions
 from rigorflow.checker.tubes.goals import Goals
@@ -63,7 +64,7 @@ def test_shares_are_of_the_area_and_the_other_coordinates_are_given():
     written = [{"rule": rule, "from": list(range(at)), "witness": witness} for at, (rule, witness) in enumerate(steps)]
     verdict = checked(toy.section(written), result="basins")
     assert (verdict.result["decided"], verdict.result["at"]) == ("1/2", {"z": "1/2"})
-    assert "from such a cell that lies in the leaf converges" in verdict.statements[0][-1]
+    assert "in such a cell, and in the leaf, converges" in verdict.statements[0][-1]
 
 
 def test_the_limit_on_cuts():
@@ -76,7 +77,7 @@ def test_long_numbers_are_paid_for():
     with refused(WORK), metered(1000):
         halves(((HUGE, 2 * HUGE),), 0)
     with refused(WORK), metered(1000):
-        rounded([(HUGE, HUGE)], 0)
+        rounded([(HUGE, HUGE)], 2_000)
 
 
 def test_a_total_time_of_too_many_bits():
@@ -87,7 +88,7 @@ def test_a_total_time_of_too_many_bits():
 
 def test_a_system_without_coordinates():
     with refused("in coordinates"):
-        Field(simplified.system(), Fraction(0))
+        Field(simplified.system(ISSERLIS), Fraction(0))
 
 
 def test_the_drift_is_rounded_upward():

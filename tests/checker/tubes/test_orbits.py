@@ -8,6 +8,8 @@ from rigorflow.checker.core.system import unit
 from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.checker.dynamics.sets import Level, Point
 from rigorflow.checker.dynamics.walls import Ends
+from rigorflow.checker.present.verdict import check
+from tests.checker.costly import CASES
 from tests.checker.support import Toy, atom_list, checked, clause, expanded, poly, refused
 from tests.checker.tubes.support import box, coordinate, decay, exponential, holds, orbit, piece, tube
 
@@ -71,13 +73,13 @@ def test_no_time_needs_no_piece():
         (orbit("1", tube(), until="-1"), "may not be negative"),
         (orbit("1", tube(), until="0", digits=-1), "expected from 0 to"),
         (orbit("1", tube(), until="0", places=2101), "expected from 0 to"),
-        (orbit("1", until="0"), "the cover leaves out a cell"),
+        (orbit("1", until="0"), "the tree leaves out a part"),
         (orbit("1", None, until="0"), "a cell has no tube"),
-        (orbit("1", tube(), tube(), until="0"), "goes on after its last cell"),
+        (orbit("1", tube(), tube(), until="0"), "a node too many"),
         (orbit("1", 0, tube(), tube(), until="0"), "a side that is a point cannot be halved"),
-        (orbit("1", 0, tube(), until="0", radius="1"), "the cover leaves out a cell"),
+        (orbit("1", 0, tube(), until="0", radius="1"), "the tree leaves out a part"),
         (orbit("1", 1, tube(), tube(), until="0", radius="1"), "the index 1"),
-        (orbit("1", *[0] * 201, until="0", radius="1"), "200 cuts"),
+        (orbit("1", *[0] * 201, until="0", radius="1"), "200 levels"),
         (orbit("1", 0, tube(), tube(decay()), until="1", radius="0.0001"), "end at different times"),
         (orbit("1", tube(decay()), until="1", stopped="time"), "must end before the time"),
         (orbit("1", tube(decay()), until="2", stopped="all is proved"), "reason for stopping is unknown"),
@@ -203,6 +205,7 @@ def test_the_result_of_a_finite_orbit():
         "status": "proved",
         "variables": ["x"],
         "loss": "1/2*x^2",
+        "invariants": {},
         "from": ["1"],
         "radius": "0",
         "until": "1",
@@ -230,8 +233,9 @@ def trapped(start="1.05", centre=1, **options):
 def test_a_trap_gives_the_limit():
     toy = Toy(DOUBLE, "x")
     assert toy.says(toy.run("tubes.orbit", trapped())) == (
-        "The orbit from (1.05) stays in [0.9499, 1.0501] for all t ≥ 0, and converges to a strict local minimum in "
-        "[0.999999999, 1.000000001], with L(𝐱) in [−0.000000001, 0.000000001]."
+        "The orbit from (1.05) stays in [0.9499, 1.0501] for all t ≥ 0, and converges to a critical point in "
+        "[0.999999999, 1.000000001], with L(𝐱) in [−0.000000001, 0.000000001] there. "
+        "The limit is a strict local minimum of the loss."
     )
     printed = result(trapped(), DOUBLE)
     assert (printed["status"], printed["until"], printed["limit"]["name"]) == ("proved", "inf", "M1")
@@ -275,8 +279,22 @@ def test_the_limits_of_a_box_fill_an_arc():
     toy = Toy(**VALLEY)
     fact = toy.run("tubes.orbit", along_the_valley())
     assert all(holds(side, "0.9", "0.20000001") and holds(side, "1.1") for side in fact.limit.box)
-    assert "has x + y in [1.8, 2.2]. It stays" in toy.says(fact) and "minimum of its leaf" in toy.says(fact)
+    assert "has x + y in [1.8, 2.2]. It stays" in toy.says(fact)
+    assert toy.says(fact).endswith("minimum of the loss among the points where x + y has the same value.")
     assert result(along_the_valley(), **VALLEY)["leaf"] == {"kappa": ["1.8", "2.2"]}
+
+
+def test_a_limit_is_strict_only_where_every_invariant_is_fixed():
+    """The loss x²/2 is constant along z, and the section's leaf fixes y alone."""
+    sentence = check((CASES / "strict-minimum-of-printed-leaf.json").read_bytes()).statements[0][-1]
+    assert sentence.endswith("minimum of the loss among the points where y and z each have the same value.")
+    assert "leaf" not in sentence
+
+
+def test_a_variable_may_have_the_letter_of_the_loss_or_of_time():
+    toy = Toy("L^2 + t^2", "L t")
+    sentence = toy.says(toy.run("tubes.rest", {"from": ["0", "0"], "digits": 1}))
+    assert "L(" not in sentence and " t ≥" not in sentence and "F(𝐱) = 0" in sentence
 
 
 def test_a_trap_that_ignores_the_leaf_pays_for_it():
@@ -325,7 +343,8 @@ def test_walls_name_the_limit_and_the_set_places_it():
     fact = walled.run(walled.witness(), walled.ends, walled.bounded, walled.point, level)
     assert walled.toy.says(fact) == (
         "The orbit from (3, 1) has x + y = 4. It stays in [−3.2, 3.2] × [−3.2, 3.2] for all t ≥ 0, and converges to "
-        "a critical point in [2, 2] × [2, 2], with L(𝐱) = 0. If it lies in the leaf, its limit is a point of A."
+        "a critical point in [2, 2] × [2, 2], with L(𝐱) = 0 there. "
+        "If the orbit lies in the leaf, its limit is a point of A."
     )
 
 
@@ -431,7 +450,7 @@ def test_a_trap_may_end_in_a_set_that_is_a_box(described, passes):
     if passes:
         verdict = checked(section, result="orbit")
         assert verdict.result["limit"]["name"] == "M7"
-        assert verdict.statements[0][-1].endswith("Its limit is a point of M7.")
+        assert verdict.statements[0][-1].endswith("The limit is a point of M7.")
     else:
         with refused("does not end where"):
             checked(section)
