@@ -74,5 +74,5 @@ def test_the_page_on_trust_describes_this_checker(tmp_path):
     page = text_of("docs/trust.md")
     assert rigorflow.export_checker(out=tmp_path / "verify.pyz").sha256 in page
     layers = [path.parent for path in ROOT.glob("rigorflow/checker/*/__init__.py")]
-    sizes = {layer.name: sum(len(text_of(file).splitlines()) for file in layer.glob("*.py")) for layer in layers}
+    sizes = {layer.name: sum(len(text_of(file).splitlines()) for file in layer.rglob("*.py")) for layer in layers}
     assert {name: int(size.replace(",", "")) for name, size in re.findall(r"\| `(\w+)` \| ([\d,]+) \|", page)} == sizes

@@ -77,6 +77,7 @@ def table(label: str, caption: str, columns: str, head: Sequence[str], rows: Ite
     lines = [rf"{{\small\begin{{longtable}}{{@{{}}{columns}@{{}}}}", rf"\caption{{{caption}}}\label{{{label}}} \\"]
     lines += [heading, r"\endfirsthead", heading, r"\endhead", r"\bottomrule", r"\endfoot"]
     for number, row in enumerate(listed):
-        lines += [r"\addlinespace"] * bool(grouped and number and row[0])
+        if grouped and number and row[0]:
+            lines.append(r"\addlinespace")
         lines.append(" & ".join(row) + (r" \\*" if (grouped and row[0]) or not number else r" \\"))
     return "\n".join([*map(wrapped, lines), r"\end{longtable}}"])

@@ -179,7 +179,9 @@ class Evidence:
                 if self._key(word) not in self._names:
                     raise self._fail(f"{word} has no meaning in {text}")
                 values[word := f"x{len(values)}"] = self._names[self._key(token[0])]
-            words += ["*"] * (after_factor and (token.lastgroup is not None or word == "(")) + [word]
+            if after_factor and (token.lastgroup is not None or word == "("):
+                words.append("*")
+            words.append(word)
             after_factor = word not in "(+−-/"
         try:
             return parse(" ".join(words), text, values.__getitem__, self._invert)

@@ -80,5 +80,6 @@ def plates_of(source: Source) -> Iterator[Plate]:
                 panels: dict[str, Draw] = {
                     f"{word}-{source.stem}-{next(serial)}": partial(draw, section, k) for k in own
                 }
-                order = ", in the order of its statements" + ", continued" * bool(start) if len(claims) > 1 else ""
+                order = ", in the order of its statements" if len(claims) > 1 else ""
+                order += ", continued" if start else ""
                 yield Plate(panels, rf"The {word} of Theorem~\ref{{{theorem_label(source, number)}}}{order}. {legend}")

@@ -54,11 +54,12 @@ def latex_symbol(name: str) -> str:
 
 def latex_number(value: Fraction | int) -> str:
     numerator, _, denominator = write_number(value).lstrip("-").partition("/")
-    return "-" * (value < 0) + (rf"\frac{{{numerator}}}{{{denominator}}}" if denominator else numerator)
+    sign = "-" if value < 0 else ""
+    return sign + (rf"\frac{{{numerator}}}{{{denominator}}}" if denominator else numerator)
 
 
 def _latex_monomial(monomial: Monomial, display: Display) -> str:
-    factors = (latex_symbol(display.get(name, name)) + f"^{{{power}}}" * (power > 1) for name, power in monomial)
+    factors = (latex_symbol(display.get(name, name)) + (f"^{{{k}}}" if k > 1 else "") for name, k in monomial)
     # Words need a space between them, or they would read as one.
     return (r"\," if any(len(display.get(name, name).rstrip("0123456789")) > 1 for name, _ in monomial) else " ").join(
         factors
@@ -163,7 +164,8 @@ def text_collected(terms: Terms) -> list[str]:
         negative, top, bottom = _unsigned(quotient)
         factor = write_quotient(Quotient(top, bottom))
         factor = f"({factor})" if len(top.terms) > 1 and bottom.number() == 1 else factor
-        factors = [factor] * (factor != "1" or not monomial) + [write_monomial(monomial)] * bool(monomial)
-        return negative, typeset("*".join(factors))
+        if monomial:
+            factor = write_monomial(monomial) if factor == "1" else f"{factor}*{write_monomial(monomial)}"
+        return negative, typeset(factor)
 
     return _signed((term(monomial, quotient) for monomial, quotient in terms.items()), "−")

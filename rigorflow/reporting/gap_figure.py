@@ -38,7 +38,7 @@ def gap_figure(section: Section) -> Figure:
         circle.axhspan(*bounds(-1), color=BAND, label="certified gap")
         for index, name in ((1, "$μ_+$, unstable"), (0, "$μ_-$, stable")):
             circle.plot(np.degrees(angles), along[:, index], color=COLOURS[index], linewidth=2, label=name)
-            circle.axhline(bounds(-1)[index], label="certified bounds" * (index == 0), **BOUND)
+            circle.axhline(bounds(-1)[index], label="" if index else "certified bounds", **BOUND)
         circle.set(xlim=(0, 360), xticks=range(0, 361, 90), xlabel="angle along the circle, in degrees")
         circle.set(ylabel="eigenvalue of $H$", title="κ = −1")
 

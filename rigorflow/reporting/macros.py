@@ -113,7 +113,8 @@ def macros_of(sources: Sequence[Source], theorems: Mapping[str, str], further: I
         own.append(("sha256", rf"\rfbreak{{\ttfamily {source.sha256[:32]}\rfbreak {source.sha256[32:]}}}"))
         sections = source.verdict.sections
         for number, section in enumerate(sections, 1):
-            own += ((f"{number}/" * (len(sections) > 1) + key, text) for key, text in _section_macros(section))
+            prefix = f"{number}/" if len(sections) > 1 else ""
+            own += ((prefix + key, text) for key, text in _section_macros(section))
         macros += ((f"{source.stem}/{key}", text) for key, text in own)
     defined: dict[str, str] = {}
     for wanted, text in (*macros, *further):

@@ -78,7 +78,8 @@ def _title(fact: Orbit, context: Context) -> str:
     subject = "Certified orbits from a box" if fact.request.radius else "Certified orbit"
     if fact.limit is not None:
         return f"{subject}, converging to {limit_name(fact.limit, context)}"
-    return f"{subject}, until time {drawable(fact.time or 0):.10g}" + ("; undecided from there on" * bool(fact.stopped))
+    undecided = "; undecided from there on" if fact.stopped else ""
+    return f"{subject}, until time {drawable(fact.time or 0):.10g}{undecided}"
 
 
 def _mark_limit(axes: Axes, side: tuple[Fraction, Fraction], colour: str) -> None:

@@ -51,7 +51,7 @@ class Source:
     @property
     def citation(self) -> str:
         """The lines that close a theorem."""
-        renamed = f", bundled as {tex_name(self.bundled_name)}" * (self.bundled_name != self.file_name)
+        renamed = f", bundled as {tex_name(self.bundled_name)}" if self.bundled_name != self.file_name else ""
         return rf"\certificate{{{tex_name(self.file_name)}{renamed}}}{{{self.sha256}}}"
 
 

@@ -59,7 +59,7 @@ LEMMAS = {
 }
 FURTHER = (
     "The theorems of this section are in the checker's own words, and the certificates are their proofs. "
-    r"In them the Hessian is $+\partial^2L$."
+    "In them the Hessian is that of the loss, not of its negative."
 )
 
 
@@ -81,13 +81,13 @@ def _summary(source: Source) -> str:
     """What a certificate says of its first system, counted from its claims."""
     section = source.verdict.sections[0]
     model, orbits = section.context.system.model, len(list(section.claimed(Orbit)))
-    parts = [f"{orbits} certified orbits or boxes of orbits"] * bool(orbits)
+    parts = [f"{orbits} certified orbits or boxes of orbits"] if orbits else []
     for complete in section.claimed(CriticalList):
         if complete.box is None and {*complete.regions} <= {point.region for point in section.claimed(Enclosed)}:
             leaf = "".join(f" with κ = {write_poly(value)}" for value in section.context.leaf.values())
             attractors = {fact.region for fact in section.claimed(Attracts)} & {*complete.regions}
             parts.append(f"the leaf{leaf} has exactly {len(complete.regions)} critical points")
-            parts += [f"{len(attractors)} of them are shown to attract"] * bool(attractors)
+            parts += [f"{len(attractors)} of them are shown to attract"] if attractors else []
     system = f"For {plain(model.title)}: " if model else ""
     return system + ("; ".join(parts) or f"{len(section.claims)} certified statements")
 
@@ -161,7 +161,8 @@ class Report:
             if not source.narrated
         )
         slots["macros"] = macros_of(sources, numbers, constants_macros(self._scalar) if self._scalar else ())
-        for name in ("results.tex", "references.bib", *("remarks.tex", "response.md") * ("paper" in self._prose.given)):
+        for_the_paper = ("remarks.tex", "response.md") if "paper" in self._prose.given else ()
+        for name in ("results.tex", "references.bib", *for_the_paper):
             texts[name] = self._prose.render(template(name), slots, latex=name.endswith(".tex"))
         ancillary = bundle(sources, self._prose.render(template("bundle.md"), slots, latex=False))
         return {name: text.encode() for name, text in texts.items()} | {f"anc/{k}": v for k, v in ancillary.items()}

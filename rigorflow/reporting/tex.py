@@ -124,7 +124,7 @@ def tex_math(formula: str) -> str:
         between_terms = token[0] in "+−=<>≤≥," and following is not None and following[0] == " "
         cramped = token[0] == "·" or (token["digits"] and following is not None and following["digits"])
         if (between_terms and len(formula) > UNBROKEN) or (cramped and run >= UNBROKEN):
-            parts.append(r"\cdot " * silent + BREAK)
+            parts.append(rf"\cdot {BREAK}" if silent else BREAK)
             run = 0
     return re.sub(" +", " ", "".join(parts)).strip()
 
@@ -144,5 +144,5 @@ def from_unicode(latex: str) -> str:
     """Our own LaTeX, in which mathematics is typed with its signs, as ASCII."""
     latex = re.sub(SIGNS, lambda signs: _signs(signs[0]), latex)
     latex = re.sub(POWER, lambda power: _power(power[0]), latex)
-    latex = re.sub(f"[{''.join(SYMBOLS)}](?=([A-Za-z])?)", lambda sign: SYMBOLS[sign[0]] + " " * bool(sign[1]), latex)
+    latex = re.sub(f"[{''.join(SYMBOLS)}](?=([A-Za-z])?)", lambda s: SYMBOLS[s[0]] + (" " if s[1] else ""), latex)
     return re.sub(r"[^\x00-\x7f⟪⟫]", lambda letter: _letter(letter[0], False), latex)

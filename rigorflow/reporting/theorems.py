@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..checker.core.context import Region
+from ..checker.core.letters import PRIME
 from ..checker.core.reader import IDENTIFIER
 from ..checker.core.section import Derived, Section
-from ..checker.core.wording import Wording, listed
+from ..checker.core.wording import Wording, plain
 from ..checker.dynamics.sets import Critical
 from ..checker.enclosures.intervals import Side
 from ..checker.enclosures.points import Enclosed
@@ -21,10 +22,11 @@ ROOMY = 60  # a table with more enclosures than this gives fewer digits of each
 FEW_DIGITS, MANY_DIGITS = 7, 40
 ROW_ENTRIES = 12  # a row of a table cannot break across pages
 ALIKE = 3  # so many sentences that differ only in their set are said once
+SYMBOL = re.compile(f"{IDENTIFIER}{PRIME}*")
 ANY_SET = "\0"
 CAPTION = (
     r"Certified enclosures, rounded outward to at most %d digits; \texttt{results.tex} has them in full. A spectrum "
-    r"lists the eigenvalues of $+\partial^2L$ in the whole space, ascending and with multiplicity."
+    r"lists the eigenvalues of the Hessian in the whole space, ascending and with multiplicity."
 )
 ABRIDGED = " The points that are alike share these enclosures of the loss and the spectrum, but not the position."
 
@@ -46,19 +48,19 @@ def _with_runs_cut(words: str) -> str:
     return re.sub(r"\$([A-Z])[1-9][0-9]*\$, (?:\$\1[1-9][0-9]*\$, )+", cut, words)
 
 
-def _labels(regions: Sequence[Region]) -> str:
-    return sentence(_with_runs_cut(listed(f"${region.label}$" for region in regions)))
+def _labels(regions: Sequence[Region], say: Wording) -> str:
+    return sentence(_with_runs_cut(say.sets(regions)))
 
 
 def _setting(section: Section, say: Wording, left_out: Sequence[Region]) -> list[str]:
     """The setting, less the definitions that only the proof has use for."""
     context = section.context
-    meanings = {say.definition(definition): name for name, definition in context.definitions.items()}
-    meanings |= {say.region(region): label for label, region in context.regions.items()}
+    meanings = {say.definition(definition): say.symbol(name) for name, definition in context.definitions.items()}
+    meanings |= {say.region(region): plain(say.label(region)) for region in context.regions.values()}
     lines = [line for line in say.setting() if line not in set(map(say.region, left_out))]
 
     def names(words: str) -> set[str]:
-        return {name for formula in words.split("$")[1::2] for name in (formula, *re.findall(IDENTIFIER, formula))}
+        return {name for formula in words.split("$")[1::2] for name in (formula, *SYMBOL.findall(formula))}
 
     stated = [*(claim.words(say) for claim in section.claims), *(line for line in lines if line not in meanings)]
     used = {name for words in stated for name in names(words)}
@@ -72,23 +74,23 @@ def _statements(claims: Sequence[Derived], say: Wording) -> Iterator[str]:
     groups: dict[str, list[Derived]] = {}
     for claim in claims:
         region, words = getattr(claim.fact, "region", None), claim.words(say)
-        groups.setdefault(words.replace(f"${region.label}$", ANY_SET) if region else words, []).append(claim)
+        groups.setdefault(words.replace(say.label(region), ANY_SET) if region else words, []).append(claim)
     for pattern, group in groups.items():
         if len(group) < ALIKE or ANY_SET not in pattern:
             yield from (sentence(_with_runs_cut(claim.words(say))) for claim in group)
         else:
             regions = [vars(claim.fact)["region"] for claim in group]
             common = sentence(pattern).replace(tex_text(ANY_SET), r"$\mathcal{X}$")
-            yield rf"Let $\mathcal{{X}}$ be any of {_labels(regions)}. {common}"
+            yield rf"Let $\mathcal{{X}}$ be any of {_labels(regions, say)}. {common}"
 
 
 def _rows(title: str, cells: Sequence[str]) -> Iterator[list[str]]:
     for start in range(0, len(cells), ROW_ENTRIES):
-        yield ["", title * (start == 0), joined(cells[start : start + ROW_ENTRIES])]
+        yield ["", "" if start else title, joined(cells[start : start + ROW_ENTRIES])]
 
 
-def _point_table(label: str, section: Section, points: Sequence[Enclosed], spectra: dict[Region, Spectrum]) -> str:
-    variables = section.context.system.variables
+def _point_table(label: str, say: Wording, points: Sequence[Enclosed], spectra: dict[Region, Spectrum]) -> str:
+    variables = [say.symbol(name) for name in say.context.system.variables]
     crowded = len(points) * (2 * len(variables) + 1) > ROOMY
     digits = FEW_DIGITS if crowded else MANY_DIGITS
 
@@ -113,18 +115,18 @@ def _point_table(label: str, section: Section, points: Sequence[Enclosed], spect
     rows: list[list[str]] = []
     for first, *others in groups.values():
         loss, *spectrum = described[first.region]
-        rows.append([_labels([first.region]), "loss", loss])
+        rows.append([_labels([first.region], say), "loss", loss])
         sides = zip(variables, first.box, strict=True)
         rows += _rows("position", [member(name, side) for name, side in sides])
         rows += _rows("spectrum", spectrum)
-        rows += _rows("alike", [_labels([point.region]) for point in others])
-    caption = CAPTION % digits + ABRIDGED * (len(groups) < len(points))
+        rows += _rows("alike", [_labels([point.region], say) for point in others])
+    caption = CAPTION % digits + (ABRIDGED if len(groups) < len(points) else "")
     columns = r"P{0.14\textwidth}lP{0.69\textwidth}"
     return table(label, caption, columns, ["point", "", "enclosures"], rows)
 
 
 def theorem_label(source: Source, section: int) -> str:
-    return source.label + f":{section + 1}" * (section > 0 and not source.narrated)
+    return f"{source.label}:{section + 1}" if section > 0 and not source.narrated else source.label
 
 
 def _theorem(source: Source, number: int, section: Section) -> str:
@@ -141,17 +143,18 @@ def _theorem(source: Source, number: int, section: Section) -> str:
     for on_leaf in (False, True):
         if chosen := [region for region in boxed if region.on_leaf == on_leaf]:
             kind = "are critical points" if len(chosen) > 1 else "is a critical point"
-            opening.append(f"Here {_labels(chosen)} {kind}{' of the leaf' * on_leaf}, defined in the certificate.")
+            kind += " of the leaf" if on_leaf else ""
+            opening.append(f"Here {_labels(chosen, say)} {kind}, defined in the certificate.")
     items = list(_statements([claim for claim in section.claims if id(claim.fact) not in tabled], say))
     if points:
-        subject = f"Each of {_labels(regions)}" if len(regions) > 1 else _labels(regions)
+        subject = f"Each of {_labels(regions, say)}" if len(regions) > 1 else _labels(regions, say)
         items.insert(0, rf"{subject} is exactly one point, with the enclosures of Table~\ref{{tab:{label}}}.")
 
     title = f"[{{{tex_name(source.verdict.name)}}}]" if source.verdict.name else ""
     lines = [rf"\begin{{theorem}}{title}\label{{{label}}}\normalfont\raggedright", *opening]
     lines += [r"\begin{enumerate}\renewcommand{\labelenumi}{(\arabic{enumi})}\setlength{\itemsep}{0pt}"]
     lines += [*(rf"\item\relax {item}" for item in items), r"\end{enumerate}", source.citation, r"\end{theorem}"]
-    return "\n".join([*lines, _point_table(f"tab:{label}", section, points, spectra) if points else ""])
+    return "\n".join([*lines, _point_table(f"tab:{label}", say, points, spectra) if points else ""])
 
 
 def theorems_of(source: Source) -> str:

@@ -29,7 +29,7 @@ def with_layers(archive, layers, path):
     with zipfile.ZipFile(archive) as whole, zipfile.ZipFile(path, "w") as part:
         for name in whole.namelist():
             folder = name.split("/")[1:-1]
-            if not folder or folder[0] in (*layers, "names"):
+            if not folder or folder[0] in (*layers, "names", "present"):
                 part.writestr(name, whole.read(name))
     return path
 
@@ -50,6 +50,11 @@ def test_an_old_python_is_told_so(checker):
     program = f"import runpy, sys; sys.version_info = (3, 10, 0); runpy.run_path({str(checker)!r}, run_name='__main__')"
     old = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert old.returncode == 2 and "needs Python 3.11 or later" in old.stderr
+
+
+def test_a_damaged_copy_rejects_nothing(checker, tmp_path):
+    damaged = run(with_layers(checker, (), tmp_path / "no-core.pyz"), "any.json")
+    assert damaged.returncode == 2 and "this copy of the checker is damaged" in damaged.stderr
 
 
 @pytest.mark.parametrize("name", LAYERS)

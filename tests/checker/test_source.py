@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rigorflow.checker.core.layers import LAYERS
 from tests.checker.costly import RUN
 from tests.checker.support import Toy, encoded
 
@@ -48,6 +49,26 @@ def test_no_float_assert_eval_or_outside_import():
         for node in faults((CHECKER / path).read_text(encoding="utf-8"), len(path.parts))
     ]
     assert found == []
+
+
+def imports_of(path):
+    """The dotted words of each import, and each text that could name a module."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (*(node.module or "").split("."), *(alias.name for alias in node.names))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and " " not in node.value:
+            yield from node.value.split(".")
+
+
+def test_no_layer_imports_the_presentation():
+    paths = [path for layer in LAYERS for path in (CHECKER / layer).rglob("*.py")]
+    assert [path for path in paths if "present" in imports_of(path)] == []
+    assert "present" in imports_of(CHECKER / "launcher.py")
+
+
+@pytest.mark.parametrize("layer", ["dynamics", "vectors", "icl"])
+def test_the_mathematics_names_no_price(layer):
+    assert [path for path in (CHECKER / layer).glob("*.py") if "spend" in imports_of(path)] == []
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,15 @@
 
 import random
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 from rigorflow.reporting.enclosures import tex_bound, tex_enclosure
+from rigorflow.reporting.sources import sources_of
 from rigorflow.reporting.tex import BREAK, from_unicode, tex_math, tex_name, tex_sentence, tex_text
-from rigorflow.reporting.theorems import LONGEST, _with_runs_cut, sentence
+from rigorflow.reporting.theorems import LONGEST, _with_runs_cut, sentence, theorems_of
+from tests.checker.support import Toy, checked
 
 
 @pytest.mark.parametrize(
@@ -74,3 +77,13 @@ def test_examples_of_enclosures():
     assert tex_enclosure((Fraction(-1, 10**20), Fraction(9999, 10**24)), 3) == rf"[-10^{{-20}},{BREAK}10^{{-20}}]"
     assert tex_enclosure((Fraction(1, 4), Fraction(1, 4)), 3) == "0.25"
     assert tex_bound(Fraction("0.30000000000000001"), upward=True) == "0.30000000000000001"
+
+
+def test_a_definition_is_kept_under_the_letter_that_the_page_gives_it():
+    define = {"rule": "core.define", "witness": {"symbol": "ν", "numerator": "2", "denominator": "1", "root": False}}
+    naming = {"rule": "core.set", "witness": {"label": "W", "conditions": ["v - ν = 0"]}}
+    claim = {"rule": "dynamics.regular", "witness": {"set": "W"}}
+    verdict = checked(Toy("1", "v nu W").section([define, naming, claim]))
+    (source,) = sources_of([(Path("a.json"), b"", verdict)])
+    lines = [line for line in theorems_of(source).splitlines() if line.startswith("Let")]
+    assert [line.count("prime") for line in lines] == [1, 2]

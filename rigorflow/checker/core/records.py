@@ -56,11 +56,12 @@ def _atom_set(atoms: tuple[Atom, ...]) -> list[str]:
 
 
 def setting_records(context: Context) -> list[Record]:
+    unknowns: list[Record] = [{"is": "Unknown", "symbol": name} for name in context.unknowns]
     return [
         system_record(context.system),
         {"is": "Domain", "parameters": sorted(context.parameters), "atoms": _atom_set(context.domain)},
         {"is": "Leaf", "values": canonical(context.leaf)},
-        *({"is": "Unknown", "symbol": name} for name in context.unknowns),
+        *unknowns,
         *({"is": "Definition", **_members(definition)} for definition in context.definitions.values()),
         *({"is": "Set", **_members(region)} for region in context.regions.values()),
     ]
