@@ -4,6 +4,8 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from traceback import walk_tb
 from typing import NoReturn
 
 import click
@@ -11,9 +13,13 @@ import click
 from .. import __version__
 from ..api.result import Result
 from ..checker.core.limits import Refusal
-from ..checker.present.terminal import EXIT_CODES, write_any_letter
+from ..checker.present.terminal import EXIT_CODES, printable, write_any_letter
 from ..errors import InputError, Undecided
+from ..runtime.deadline import INTERRUPTED, Deadline, Stopped
+from ..runtime.signals import abortable, signals_stop
 from . import commands
+
+READER_GONE = 141  # as a shell reports SIGPIPE, after `| head`
 
 
 @click.group(commands=commands.ALL, context_settings={"help_option_names": ["-h", "--help"]})
@@ -25,10 +31,19 @@ def rigorflow() -> None:
     """
 
 
+def _unexpected(error: Exception) -> str:
+    cause = printable(f"{type(error).__name__}: {error}".removesuffix(": "))
+    if isinstance(error, OSError | MemoryError):
+        return cause
+    *_, (frame, line) = walk_tb(error.__traceback__)
+    return f"a fault in rigorflow, at {os.path.basename(frame.f_code.co_filename)}:{line}: {cause}"
+
+
 def _outcome(arguments: Sequence[str]) -> Result | None:
     """The command's result, or None if it only printed help."""
     try:
-        result = rigorflow.main(list(arguments), prog_name="rigorflow", standalone_mode=False)
+        with abortable():
+            result = rigorflow.main(list(arguments), prog_name="rigorflow", standalone_mode=False)
     except click.ClickException as error:
         return Result(status="error", reason=error.format_message())
     except (InputError, Refusal) as error:
@@ -36,20 +51,29 @@ def _outcome(arguments: Sequence[str]) -> Result | None:
         return Result(status="error", reason=str(error))
     except Undecided as failure:
         return Result(status="undecided", reason=str(failure))
-    except (click.Abort, KeyboardInterrupt):
-        return Result(status="undecided", reason="interrupted")
+    except (Stopped, click.Abort, KeyboardInterrupt):
+        return Result(status="undecided", reason=INTERRUPTED)
     return result if isinstance(result, Result) else None
 
 
+def _text(result: Result, as_json: bool) -> str:
+    return json.dumps(result.to_json()) if as_json else str(result)
+
+
 def run(arguments: Sequence[str]) -> int:
-    """Run one command, print its result, and give the exit code."""
-    result = _outcome(arguments or ["--help"])
-    if result is None:
-        return 0
-    if "--json" in arguments:
-        print(json.dumps(result.to_json()))
-    else:
-        print(result, file=sys.stderr if result.status == "error" else sys.stdout)
+    """Run one command, print its result, and give the exit code. An `OSError` means that it could not be printed."""
+    as_json = "--json" in arguments
+    with signals_stop(Deadline()):
+        try:
+            result = _outcome(arguments or ["--help"])
+            if result is None:
+                return 0
+            text = _text(result, as_json)
+        except Exception as error:
+            # Python's own exit code for an exception is 1, which would mean "rejected".
+            result = Result(status="error", reason=_unexpected(error))
+            text = _text(result, as_json)
+        print(text, file=sys.stderr if result.status == "error" and not as_json else sys.stdout)
     return EXIT_CODES[result.status]
 
 
@@ -57,9 +81,15 @@ def main() -> NoReturn:
     write_any_letter()
     try:
         code = run(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has gone; without this, Python complains again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 141
+        print(end="", flush=True)
+    except KeyboardInterrupt:
+        code = EXIT_CODES["undecided"]
+    except OSError as error:
+        code = READER_GONE if isinstance(error, BrokenPipeError) else EXIT_CODES["error"]
+        if code != READER_GONE:
+            with suppress(OSError):
+                print(f"error: cannot write the output: {error.strerror}", file=sys.stderr)
+        # Without this, Python tries the streams again as it exits, and changes the exit code.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)

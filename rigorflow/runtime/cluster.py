@@ -29,6 +29,8 @@ def _installed_version() -> str:
 class Cluster:
     """A thread calls the roll of the workers. Once they fail to answer for too long, the cluster is given up."""
 
+    parallel = True
+
     def __init__(self, address: object) -> None:
         try:
             from distributed import Client

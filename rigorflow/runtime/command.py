@@ -6,9 +6,12 @@ from contextlib import ExitStack, contextmanager
 from numbers import Real
 
 from ..errors import InputError, Undecided, shown
+from .cluster import Cluster
 from .deadline import Deadline, Stopped, within
+from .pool import LocalPool
 from .progress import showing_progress
 from .signals import signals_stop
+from .tasks import employing
 
 MOST_JOBS = 256
 
@@ -43,12 +46,7 @@ def running(
     with within(deadline), showing_progress(), ExitStack() as stack:
         if signals:
             stack.enter_context(signals_stop(deadline))
-        if scheduler is not None or count > 1:
-            from .cluster import Cluster
-            from .pool import LocalPool
-            from .tasks import employing
-
-            stack.enter_context(employing(LocalPool(count) if scheduler is None else Cluster(scheduler)))
+        stack.enter_context(employing(LocalPool(count) if scheduler is None else Cluster(scheduler)))
         try:
             yield
         except Stopped as reason:

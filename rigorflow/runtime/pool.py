@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from multiprocessing.connection import Connection
+from contextlib import suppress
 from typing import Any
 
 MOST_DEFAULT_JOBS = 8
@@ -20,21 +20,22 @@ def _can_fork() -> bool:
 
 def default_jobs() -> int:
     """One for each core, where workers cost nothing to start."""
-    if not _can_fork() or multiprocessing.current_process().daemon:
+    if not _can_fork():
         return 1
     from loky import cpu_count
 
     return min(int(cpu_count()), MOST_DEFAULT_JOBS)
 
 
-def _start_worker(lifeline: Connection, parents_end: Connection) -> None:
+def _start_worker(lifeline: Any, parents_end: Any) -> None:
     """Leave signals to the parent, and end when it closes the lifeline or dies."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     parents_end.close()
 
     def follow_parent() -> None:
-        multiprocessing.connection.wait([lifeline])
+        with suppress(EOFError, OSError):
+            lifeline.recv()
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
@@ -44,11 +45,12 @@ class LocalPool:
     """Its processes start with the first task. Those of loky do not run the caller's script again."""
 
     def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+        self._jobs, self.parallel = jobs, jobs > 1
         self._executor: Any = None
 
     def size(self) -> int:
-        return self._jobs
+        # A worker of the caller's own pool may have no children.
+        return 0 if multiprocessing.current_process().daemon else self._jobs
 
     def submit(self, function: Callable[[bytes], bytes], parcel: bytes) -> Future[bytes]:
         if self._executor is None:

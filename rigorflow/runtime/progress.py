@@ -48,11 +48,13 @@ def showing_progress() -> Iterator[None]:
             bar.display.stop()
 
 
-def progress(text: str, done: float, total: float) -> None:
-    """Cheap enough to call on every turn of a loop."""
+def progress(text: str, done: float, total: float | None) -> None:
+    """Cheap enough to call on every turn of a loop. The total is None if it is not known."""
     bar = _current.get()
     if bar is None or monotonic() < bar.due:
         return
     bar.due = monotonic() + REFRESH_SECONDS
     bar.display = bar.display or _started_display()
-    bar.display.update(bar.display.task_ids[0], description=text, completed=done, total=total, refresh=True)
+    (task,) = bar.display.tasks
+    task.total = total
+    bar.display.update(task.id, description=text, completed=done, refresh=True)

@@ -1,6 +1,5 @@
 """Ctrl-C and SIGTERM. The first asks the search to stop, so that what is done can be kept; a second quits."""
 
-import math
 import signal
 import threading
 from collections.abc import Iterator
@@ -16,25 +15,32 @@ ECHO_SECONDS = 0.2
 _abortable: ContextVar[bool] = ContextVar("abortable", default=False)
 
 
+class _Handler:
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self._first: float | None = None
+
+    def __call__(self, *_: object) -> None:
+        if self._first is None:
+            self._first = monotonic()
+            self._deadline.reason = self._deadline.reason or INTERRUPTED
+            if _abortable.get():
+                raise Stopped(INTERRUPTED)
+        elif monotonic() - self._first > ECHO_SECONDS:
+            raise KeyboardInterrupt
+
+
 @contextmanager
 def signals_stop(deadline: Deadline) -> Iterator[None]:
     """Only the main thread can take signals, and a handler that the calling program has set is left alone."""
-    first = math.inf
-
-    def interrupt(*_: object) -> None:
-        nonlocal first
-        if monotonic() - first > ECHO_SECONDS:
-            raise KeyboardInterrupt
-        if first == math.inf:
-            first, deadline.reason = monotonic(), deadline.reason or INTERRUPTED
-            if _abortable.get():
-                raise Stopped(deadline.reason)
-
+    handler = _Handler(deadline)
     with ExitStack() as undo:
+        undo.callback(_abortable.reset, _abortable.set(False))
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
-                if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
-                    undo.callback(signal.signal, number, signal.signal(number, interrupt))
+                before = signal.getsignal(number)
+                if before in (signal.default_int_handler, signal.SIG_DFL) or isinstance(before, _Handler):
+                    undo.callback(signal.signal, number, signal.signal(number, handler))
         yield
 
 

@@ -4,18 +4,19 @@ Functions, tasks and results must be picklable.
 """
 
 import math
+import operator
 import pickle
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from functools import partial
+from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
-from ..checker.core.limits import Refusal, metered, spend, work_left
-from .deadline import Deadline, Stopped, seconds_left, stop, stopped, within
+from ..checker.core.limits import MEMORY, Refusal, metered, spend, work_left
+from .deadline import Deadline, Stopped, checkpoint, seconds_left, stop, stopped, within
 from .progress import progress
 
 T = TypeVar("T")
@@ -27,6 +28,8 @@ WORKERS_DIE = "the workers keep dying, perhaps for lack of memory"
 
 
 class Workers(Protocol):
+    parallel: bool  # if not, tasks gain nothing by leaving this process
+
     def size(self) -> int:
         """How many workers there are; 0 once the work is to be done in this process."""
 
@@ -75,26 +78,19 @@ def _submit(workers: Workers, parcel: bytes) -> Future[bytes]:
 
 
 def _elsewhere(
-    workers: Workers, function: Callable[[T], R], tasks: Sequence[T], waiting: deque[int], stoppable: bool
+    workers: Workers, function: Callable[[T], R], fresh: Iterator[tuple[int, T]], waiting: dict[int, T], stoppable: bool
 ) -> Iterator[tuple[int, R]]:
-    """Give waiting tasks to the workers. Those that are not done go back to wait."""
+    """Give numbered tasks to the workers. A task that is drawn from `fresh` stays in `waiting` until it is done."""
     running: dict[Future[bytes], int] = {}
-
-    def take_back() -> None:
-        waiting.extendleft(sorted(running.values(), reverse=True))
-        workers.abandon(running)
-        running.clear()
-
     losses = 0
     try:
-        while (waiting or running) and not (stoppable and stopped()) and (size := workers.size()):
-            if losses == MOST_LOSSES:
-                if stoppable:
-                    stop(WORKERS_DIE)
+        while not (stoppable and stopped()) and (size := workers.size()):
+            waiting.update(islice(fresh, max(0, 2 * size - len(waiting))))
+            if not waiting:
                 return
-            while waiting and len(running) < 2 * size:
-                parcel = pickle.dumps((function, tasks[waiting[0]], seconds_left() if stoppable else math.inf))
-                running[_submit(workers, parcel)] = waiting.popleft()
+            for index in sorted(waiting.keys() - running.values()):
+                parcel = pickle.dumps((function, waiting[index], seconds_left() if stoppable else math.inf))
+                running[_submit(workers, parcel)] = index
             wait(running, POLL_SECONDS, FIRST_COMPLETED)
             done = [future for future in running if future.done()]
             returned = [future for future in done if not (future.cancelled() or future.exception())]
@@ -102,23 +98,40 @@ def _elsewhere(
                 result, error = pickle.loads(future.result())
                 if error is not None:
                     raise error
-                losses = 0
-                yield running.pop(future), result
+                index, losses = running.pop(future), 0
+                del waiting[index]
+                yield index, result
             if len(returned) < len(done):
-                take_back()
+                workers.abandon(running)
+                running.clear()
                 losses += 1
+            if losses == MOST_LOSSES:
+                if stoppable:
+                    stop(WORKERS_DIE)
+                return
     finally:
         if running:
-            take_back()
+            workers.abandon(running)
 
 
-def _completed(function: Callable[[T], R], tasks: Sequence[T], stoppable: bool) -> Iterator[tuple[int, R]]:
-    workers, waiting = _current.get(), deque(range(len(tasks)))
-    if workers is not None and len(tasks) > 1:
-        yield from _elsewhere(workers, function, tasks, waiting, stoppable)
-    for index in waiting:
-        if not (stoppable and stopped()):
-            yield index, function(tasks[index])
+def _completed(function: Callable[[T], R], tasks: Iterable[T], stoppable: bool) -> Iterator[tuple[int, R]]:
+    workers, fresh = _current.get(), enumerate(tasks)
+    waiting = dict(islice(fresh, 2))
+    if workers is not None and workers.parallel and len(waiting) > 1:
+        yield from _elsewhere(workers, function, fresh, waiting, stoppable)
+    for index, task in chain(waiting.items(), fresh):
+        if stoppable and stopped():
+            return
+        yield index, function(task)
+
+
+def run_apart(call: Callable[[], R]) -> R:
+    """For a long call that has no checkpoint. A worker makes it, so that the deadline can raise `Stopped` here."""
+    if workers := _current.get():
+        for _, result in _elsewhere(workers, operator.call, iter(()), {0: call}, stoppable=True):
+            return result
+    checkpoint()
+    return call()
 
 
 def run_tasks(function: Callable[[T], R], tasks: Iterable[T], text: str | None = None) -> list[R | None]:
@@ -137,7 +150,7 @@ def run_tasks(function: Callable[[T], R], tasks: Iterable[T], text: str | None =
 
 def _within_allowance(function: Callable[[T], R], allowance: int, task: T) -> tuple[R | Refusal, int]:
     """The result or the refusal, and the work that it took."""
-    with metered(allowance):
+    with metered(allowance, MEMORY):
         try:
             outcome: R | Refusal = function(task)
         except Refusal as refusal:
@@ -147,11 +160,11 @@ def _within_allowance(function: Callable[[T], R], allowance: int, task: T) -> tu
 
 def checker_map(function: Callable[[Any], Any], tasks: Iterable[Any]) -> list[Any]:
     """`map` for the checker. It ignores the deadline, and charges the workers' work to the certificate's meter."""
-    listed, left = list(tasks), work_left()
+    total, left = operator.length_hint(tasks), work_left()
     allowance = sys.maxsize if left is None else left
     early: dict[int, Any] = {}
     results: list[Any] = []
-    for index, (outcome, work) in _completed(partial(_within_allowance, function, allowance), listed, stoppable=False):
+    for index, (outcome, work) in _completed(partial(_within_allowance, function, allowance), tasks, stoppable=False):
         early[index] = outcome
         spend(work)
         # In order, so that the first refusal is the one reported.
@@ -160,6 +173,5 @@ def checker_map(function: Callable[[Any], Any], tasks: Iterable[Any]) -> list[An
             if isinstance(result, Refusal):
                 raise result
             results.append(result)
-        if len(listed) > 1:
-            progress("checking", len(results), len(listed))
+        progress("checking", len(results), total or None)
     return results

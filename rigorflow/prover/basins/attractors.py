@@ -16,7 +16,7 @@ from ...checker.tubes.orbits import rounded
 from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
 from ..derivation import Derivation
-from ..orbits.flow import Flow
+from ..orbits.tube_field import TubeField
 from ..orbits.numbers import log2, short_above
 from ..orbits.pieces import widened, written_piece
 from ..orbits.rest import nearby_minimum, resting_piece
@@ -50,9 +50,9 @@ def numbered(attractors: Sequence[Attractor]) -> dict[Attractor, str]:
     return {attractor: f"M{number}" for number, attractor in enumerate(sorted(attractors, key=cmp_to_key(_order)), 1)}
 
 
-def well_at(flow: Flow, position: Position) -> Attractor | None:
+def well_at(field: TubeField, position: Position) -> Attractor | None:
     """The minimum near this position, with about the widest ball on which the checker finds the loss convex."""
-    track = Track(flow, tuple((Fraction(value), Fraction(value)) for value in position), 0, WELL_ACCURACY)
+    track = Track(field, tuple((Fraction(value), Fraction(value)) for value in position), 0, WELL_ACCURACY)
     with np.errstate(all="ignore"):
         minimum = nearby_minimum(track)
         fitted = resting_piece(track, minimum, None, WELL_ACCURACY + 32) if minimum else None
@@ -66,28 +66,28 @@ def well_at(flow: Flow, position: Position) -> Attractor | None:
     box = rounded(fitted.end.box(), max(WELL_PLACES, 3 + round(-0.3 * low)))
     if sum((b - a) ** 2 for a, b in box) > trap.radius**2:
         return None
-    return Attractor(box, fitted.end.range_of(flow.field.loss)[0], trap)
+    return Attractor(box, fitted.end.range_of(field.exact.loss)[0], trap)
 
 
-def _on_one_curve(flow: Flow, first: Limits, second: Limits) -> bool:
+def _on_one_curve(field: TubeField, first: Limits, second: Limits) -> bool:
     """Whether the first minimum, followed from leaf to leaf, leads to the second."""
     point, shape = np.array([first.middle]).T, shape_of(0, 0)
     for leaf in np.linspace(first.leaf, second.leaf, CONTINUATION_STEPS)[:, :, None]:
         for _ in range(3):
-            hessian = flow.floats.hessian(point, leaf)
+            hessian = field.floats.hessian(point, leaf)
             if not np.isfinite(hessian).all() or np.linalg.eigvalsh(hessian)[0] <= 0:
                 return False
-            point = point - np.linalg.solve(hessian, flow.floats.gradient(shape, point, leaf))
+            point = point - np.linalg.solve(hessian, field.floats.gradient(shape, point, leaf))
     return bool(np.allclose(point[:, 0], second.middle, rtol=1e-4, atol=1e-5))
 
 
-def families(flow: Flow, limits: Sequence[Limits]) -> list[Attractor]:
+def families(field: TubeField, limits: Sequence[Limits]) -> list[Attractor]:
     """For each cell, the family of minima to which it leads."""
     sides = np.array([(*own.box, own.loss) for own in limits], dtype=float)
     touching = np.array([((sides[:, :, 0] <= own[:, 1]) & (own[:, 0] <= sides[:, :, 1])).all(axis=1) for own in sides])
     groups = connected_components(touching, directed=False)[1]
     for first, second in combinations(np.unique(groups, return_index=True)[1].tolist(), 2):
-        if groups[first] != groups[second] and _on_one_curve(flow, limits[first], limits[second]):
+        if groups[first] != groups[second] and _on_one_curve(field, limits[first], limits[second]):
             groups[groups == groups[second]] = groups[first]
     found = {}
     for group in set(groups):

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from typing import Literal
 
 from ...checker.core.context import Box
+from ...runtime.deadline import checkpoint
 from ..orbits.floats import as_floats
-from ..orbits.flow import Flow
+from ..orbits.tube_field import TubeField
 from ..orbits.rest import nearby_minimum
 from ..orbits.runs import look_for_set, run_to_end, set_trap
 from ..orbits.track import Track
@@ -14,7 +16,7 @@ from ..orbits.track import Track
 DEGREE = 3
 ACCURACY = 36
 MOST_PIECES = 120
-PILOT_ACCURACY = 20
+SAMPLE_ACCURACY = 20
 SAME_POINT = 1e-6
 
 Position = tuple[float, ...]
@@ -22,12 +24,15 @@ Position = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Plan:
-    """Cells end at the sets of the flow's goals. Failing that, `ending` says what a nearby minimum is good for."""
+    """Cells end at the sets of the field's goals. Failing that, `ending` says what a nearby minimum is good for.
 
-    flow: Flow
+    With "walls", for nothing; with "traps", for the cell's own trap; with "wells", for a well that all cells share.
+    """
+
+    field: TubeField
     plane: tuple[int, int]
-    ending: str  # "walls": nothing; "traps": the cell's own trap; "wells": a well for all cells, unless it is known
-    known: tuple[Position, ...] = ()
+    ending: Literal["walls", "traps", "wells"]
+    known: tuple[Position, ...] = ()  # the minima that have been tried for a well
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Report:
     limits: Limits | None = None
     minimum: Position | None = None  # one that has no well yet
     axis: int | None = None  # for a cell without a tube: the side that matters most, or None if no cut will help
-    letters: int = 0
+    written_bytes: int = 0
 
 
 def same_point(first: Position, second: Position) -> bool:
@@ -71,7 +76,10 @@ def _run(plan: Plan, track: Track, earliest: float = 0.0) -> tuple[str | None, P
             found.append(position)
         return bool(found)
 
-    return run_to_end(track, MOST_PIECES, has_ended), next(iter(found), None)
+    reason = run_to_end(track, MOST_PIECES, has_ended)
+    if reason == "time":
+        checkpoint()
+    return reason, next(iter(found), None)
 
 
 def _is_hopeless(plan: Plan, cell: Box) -> bool:
@@ -80,7 +88,7 @@ def _is_hopeless(plan: Plan, cell: Box) -> bool:
         point = [low for low, _ in cell]
         for axis, thirds in zip(plan.plane, (first, second), strict=True):
             point[axis] += (cell[axis][1] - cell[axis][0]) * Fraction(thirds, 3)
-        if _run(plan, Track(plan.flow, tuple((value, value) for value in point), 0, PILOT_ACCURACY))[0] is None:
+        if _run(plan, Track(plan.field, tuple((value, value) for value in point), 0, SAMPLE_ACCURACY))[0] is None:
             return False
     return True
 
@@ -90,7 +98,7 @@ def _limits(track: Track) -> Limits | None:
         return None
     end = track.trap.end
     middle = as_floats(end.curve, end.precision, end.shape)[:, 0].tolist()
-    return Limits(end.box(), end.range_of(track.flow.field.loss)[0], tuple(middle), tuple(track.levels[:, 0].tolist()))
+    return Limits(end.box(), end.range_of(track.field.exact.loss)[0], tuple(middle), tuple(track.levels[:, 0].tolist()))
 
 
 def examine(plan: Plan, cell: Box, doubtful: bool, earliest: float) -> Report:
@@ -98,12 +106,12 @@ def examine(plan: Plan, cell: Box, doubtful: bool, earliest: float) -> Report:
 
     The cell is not expected to reach a set before the time `earliest`.
     """
-    track = Track(plan.flow, cell, DEGREE, ACCURACY)
+    track = Track(plan.field, cell, DEGREE, ACCURACY)
     reason, minimum = _run(plan, track, earliest)
     if minimum is not None:
         return Report(minimum=minimum)
     if reason is None:
-        return Report(tube=track.witness(), limits=_limits(track), letters=track.letters)
+        return Report(tube=track.witness(), limits=_limits(track), written_bytes=track.written_bytes)
     if doubtful and _is_hopeless(plan, cell):
         return Report()
     effects = [sum(abs(sum(series[parameter])) for series in track.now.curve) for parameter in (1, 2)]

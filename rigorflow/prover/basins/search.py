@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -9,32 +10,33 @@ from ...checker.core.context import Box
 from ...checker.core.step import Fact
 from ...checker.dynamics.sets import Point
 from ...checker.tubes.cover import halves
-from ...runtime.workers import Workers
+from ...runtime.deadline import Stopped, checkpoint, unstoppable
+from ...runtime.tasks import run_tasks
 from ..derivation import Derivation
 from ..ledger import written
-from ..orbits.proof import facts_about, facts_of, flow_of
+from ..orbits.proof import facts_about, facts_of, tube_field_of
 from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
-from .pilot import Forecast, Pilot
+from .forecasts import Forecast, Forecaster
 
 BATCH = 4
 ROUND = 1024
 MARGIN, LAST_MARGIN = 2.5, 1.25  # by which a cell is enlarged for its forecast
-LETTERS_A_CELL = 80
-MOST_LETTERS = 32_000_000
+BYTES_A_CELL = 80
+MOST_BYTES = 32_000_000
 # Cells with so many cuts are asked whether cutting on can help.
 DOUBTS = (4, 8, 12)
 
 
 @dataclass
-class Cell:
+class PlaneCell:
     box: Box
     cuts: dict[int, int]  # for each axis of the plane
     report: Report = field(default_factory=Report)
     axis: int | None = None
-    halves: Sequence["Cell"] = ()
+    halves: Sequence["PlaneCell"] = ()
 
-    def decided(self) -> list["Cell"]:
+    def decided(self) -> list["PlaneCell"]:
         return [self] if self.report.tube else [cell for half in self.halves for cell in half.decided()]
 
     def cover(self) -> list[object]:
@@ -44,52 +46,58 @@ class Cell:
 
 
 def _examine_all(plan: Plan, cells: Sequence[tuple[Box, bool, float]]) -> list[Report]:
-    return [examine(plan, *cell) for cell in cells]
+    """The reports on these cells, or on the first few if the work is stopped."""
+    reports = []
+    with suppress(Stopped):
+        for cell in cells:
+            reports.append(examine(plan, *cell))
+    return reports
 
 
 class PlaneSearch:
     def __init__(self, derivation: Derivation, box: Box, plane: tuple[int, int], depth: int) -> None:
         self.derivation, self.depth = derivation, depth
-        self.root = Cell(box, dict.fromkeys(plane, 0))
-        flow = flow_of(derivation, box, with_goals=True)
-        self.plan = Plan(flow, plane, "walls" if flow.goals else "traps" if flow.weight else "wells")
+        self.root = PlaneCell(box, dict.fromkeys(plane, 0))
+        field = tube_field_of(derivation, box, with_goals=True)
+        self.plan = Plan(field, plane, "walls" if field.goals else "traps" if field.weight else "wells")
         # Wells have passing labels until all are known, in a derivation that is thrown away.
         self._draft = Derivation(derivation.problem)
         self._wells: dict[str, Attractor] = {}
-        self._letters = 0
+        self._written_bytes = 0
 
     def _add_wells(self, reports: Sequence[Report]) -> None:
         known = list(self.plan.known)
         for position in (report.minimum for report in reports if report.minimum is not None):
             if not any(same_point(position, other) for other in known):
+                checkpoint()
                 known.append(position)
-                if (well := well_at(self.plan.flow, position)) and well not in self._wells.values():
+                if (well := well_at(self.plan.field, position)) and well not in self._wells.values():
                     label = f"M{len(self._wells) + 1}"
                     self._wells[label] = well
                     introduce(self._draft, well, label)
         if len(known) > len(self.plan.known):
-            flow = flow_of(self._draft, self.root.box, with_goals=True)
-            self.plan = replace(self.plan, flow=flow, known=tuple(known))
+            field = tube_field_of(self._draft, self.root.box, with_goals=True)
+            self.plan = replace(self.plan, field=field, known=tuple(known))
 
-    def _cut(self, cell: Cell, preferred: int) -> Sequence[Cell]:
+    def _cut(self, cell: PlaneCell, preferred: int) -> Sequence[PlaneCell]:
         (other,) = cell.cuts.keys() - {preferred}
         lopsided = cell.cuts[preferred] > cell.cuts[other] + 2
         for axis in (other, preferred) if lopsided else (preferred, other):
             if cell.cuts[axis] < self.depth:
                 cuts = cell.cuts | {axis: cell.cuts[axis] + 1}
-                cell.axis, cell.halves = axis, [Cell(half, cuts) for half in halves(cell.box, axis)]
+                cell.axis, cell.halves = axis, [PlaneCell(half, cuts) for half in halves(cell.box, axis)]
                 break
         return cell.halves
 
-    def _forecasts(self, cells: Sequence[Cell]) -> list[Forecast]:
+    def _forecasts(self, cells: Sequence[PlaneCell]) -> list[Forecast]:
         """A cell next to a boundary seldom gets a tube. So it is cut without a try, if it can still be cut."""
-        goals = self.plan.flow.goals
+        goals = self.plan.field.goals
         if goals is None:
             return [Forecast()] * len(cells)
         spans = [(cell.box, MARGIN if min(cell.cuts.values()) < self.depth else LAST_MARGIN) for cell in cells]
-        return Pilot(self.derivation.context.system, goals, self.plan.plane).forecasts(spans)
+        return Forecaster(self.derivation.context.system, goals, self.plan.plane).forecasts(spans)
 
-    def _round(self, cells: Sequence[Cell], workers: Workers) -> list[tuple[Cell, Report]]:
+    def _round(self, cells: Sequence[PlaneCell]) -> list[tuple[PlaneCell, Report]]:
         """The reports on these cells, or on fewer if the work was stopped."""
         forecasts = list(zip(cells, self._forecasts(cells), strict=True))
         reports = [(cell, Report(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
@@ -100,26 +108,30 @@ class PlaneSearch:
             for group in groups
         ]
         text = f"cells with {min(sum(cell.cuts.values()) for cell in cells)} of at most {2 * self.depth} cuts"
-        for group, results in zip(groups, workers.run(partial(_examine_all, self.plan), tasks, text), strict=True):
+        for group, results in zip(groups, run_tasks(partial(_examine_all, self.plan), tasks, text), strict=True):
             reports += zip((cell for cell, _ in group), results or (), strict=False)
         return reports
 
-    def run(self, workers: Workers) -> bool:
+    def run(self) -> bool:
         """Whether the search got to its end."""
         waiting = deque([self.root])
-        while waiting and not workers.stopped:
+        while waiting:
+            checkpoint()
             cells = [waiting.popleft() for _ in range(min(len(waiting), ROUND))]
-            reports = self._round(cells, workers)
+            reports = self._round(cells)
             for cell, report in reports:
-                self._letters += report.letters + LETTERS_A_CELL
-                if self._letters > MOST_LETTERS:
+                self._written_bytes += report.written_bytes + BYTES_A_CELL
+                if self._written_bytes > MOST_BYTES:
                     return False
                 cell.report = report
-                waiting += [cell] if report.minimum else [] if report.axis is None else self._cut(cell, report.axis)
+                if report.minimum:
+                    waiting.append(cell)
+                elif report.axis is not None:
+                    waiting += self._cut(cell, report.axis)
             if len(reports) < len(cells):
                 return False
             self._add_wells([report for _, report in reports])
-        return not waiting
+        return True
 
     def name_ends(self) -> list[Fact]:
         """Give each tube the final label of its set, and return the facts that the tubes rest on."""
@@ -132,20 +144,24 @@ class PlaneSearch:
         if self.plan.ending == "wells":
             ends = [self._wells[str(tube["set"])] for tube in tubes]
         else:
-            ends = families(self.plan.flow, [report.limits for report in reports if report.limits])
+            ends = families(self.plan.field, [report.limits for report in reports if report.limits])
         labels = numbered(list(dict.fromkeys(ends)))
         for tube, end in zip(tubes, ends, strict=True):
             tube["set"] = labels[end]
         return [fact for end, label in labels.items() for fact in introduce(self.derivation, end, label)]
 
 
-def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth: int, workers: Workers) -> None:
+def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth: int) -> None:
     """Take and claim the steps that give each cell its limit, where one can be proved."""
     search = PlaneSearch(derivation, box, plane, depth)
-    finished = search.run(workers)
-    premises = search.name_ends()
+    try:
+        finished = search.run()
+    except Stopped:
+        finished = False
+    with unstoppable():
+        premises = search.name_ends()
     names = [derivation.context.system.variables[axis] for axis in plane]
-    witness = {"box": written(box), "plane": names, "weight": written(search.plan.flow.weight), "finished": finished}
+    witness = {"box": written(box), "plane": names, "weight": written(search.plan.field.weight), "finished": finished}
     if search.plan.ending == "wells":
         derivation.claim(*premises)
     derivation.claim(derivation.defer("tubes.basins", witness | {"cover": search.root.cover()}, premises))

@@ -10,6 +10,7 @@ from ...checker.tubes.field import Field
 from ...checker.tubes.program import Product, Program
 from ...checker.tubes.series import Series, Shape
 from ...checker.tubes.tube import GUARD_BITS
+from .numbers import trimmed
 
 Array = NDArray[np.floating[Any]]
 
@@ -70,13 +71,8 @@ def as_floats(curve: list[Series], precision: int, shape: Shape) -> Array:
 
 def as_curve(coefficients: Array, bits: int) -> list[Series]:
     """From an array indexed by coordinate, monomial and power of s."""
-    curve = []
-    for rows in np.rint(np.ldexp(coefficients, bits)).tolist():
-        for row in rows:
-            while row and not row[-1]:
-                row.pop()
-        curve.append([[int(value) << GUARD_BITS for value in row] for row in rows])
-    return curve
+    scaled = np.rint(np.ldexp(coefficients, bits)).tolist()
+    return [[trimmed([int(value) << GUARD_BITS for value in row]) for row in rows] for rows in scaled]
 
 
 class FloatField:

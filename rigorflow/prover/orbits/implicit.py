@@ -11,8 +11,9 @@ import numpy as np
 from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import GUARD_BITS, Band, Tube, at_time
+from ...runtime.deadline import checkpoint
 from .floats import Array
-from .numbers import log2
+from .numbers import log2, trimmed
 from .pieces import Fitted, fit
 
 MOST_UNKNOWNS = 1_200
@@ -68,6 +69,7 @@ def _solve(tube: Tube, now: Band, length: Fraction, order: int, bits: int) -> li
     start = [[(sum(part) << bits >> now.precision) << GUARD_BITS for part in series] for series in now.curve]
     curve, last = [[[value, *[0] * order] for value in row] for row in start], math.inf
     for iteration in range(12 + bits // 16):
+        checkpoint()
         survey = tube.field_along(curve, precision)
         jacobian = _jacobian(survey, float(length), order)
         inverse = np.linalg.pinv(jacobian, rcond=1e-15)
@@ -81,12 +83,10 @@ def _solve(tube: Tube, now: Band, length: Fraction, order: int, bits: int) -> li
         if change_bits >= last + (iteration < 2):
             return None
         last = change_bits
-    for part in (part for series in curve for part in series):
-        while part and not part[-1]:
-            part.pop()
-    return curve
+    return [[trimmed(part) for part in series] for series in curve]
 
 
+@np.errstate(all="ignore")
 def implicit_piece(
     tube: Tube, now: Band, length: Fraction, order: int, tolerance: float, hint: float
 ) -> tuple[Fitted | None, float]:

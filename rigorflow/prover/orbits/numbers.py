@@ -25,6 +25,13 @@ def short_above(value: Fraction, digits: int = 3) -> Fraction:
     return math.ceil(value / unit) * unit
 
 
+def trimmed(coefficients: list[int]) -> list[int]:
+    """Drop the zeros at the end, in place."""
+    while coefficients and not coefficients[-1]:
+        coefficients.pop()
+    return coefficients
+
+
 def short_power(exponent: float) -> Fraction:
     """A number with five binary digits that is just below 2^exponent."""
     whole = math.floor(exponent) - 4

@@ -1,6 +1,7 @@
 """The step `tubes.orbit`, from the tubes that a search has found."""
 
 import math
+from contextlib import nullcontext
 from fractions import Fraction
 from typing import TypeVar
 
@@ -14,11 +15,11 @@ from ...checker.enclosures.intervals import ZERO, over
 from ...checker.tubes.goals import Goals, leaves_of, named_signs
 from ...checker.tubes.orbits import Request, enclose_constants
 from ...errors import Undecided
+from ...runtime.deadline import Deadline, unstoppable, within
 from ..derivation import Derivation
 from ..ledger import written
-from .flow import Flow, balanced_weight
+from .tube_field import TubeField, balanced_weight
 from .numbers import log2, short_above
-from .runs import Expired
 from .search import Found, find_tubes
 
 F = TypeVar("F", bound=Fact)
@@ -31,11 +32,11 @@ def facts_of(derivation: Derivation, kind: type[F]) -> list[F]:
     return [entry.fact for entry in derivation.entries if isinstance(entry.fact, kind) and not entry.case]
 
 
-def flow_of(derivation: Derivation, start: Box, with_goals: bool) -> Flow:
+def tube_field_of(derivation: Derivation, start: Box, with_goals: bool) -> TubeField:
     context = derivation.context
     ends = facts_of(derivation, Ends) if with_goals else []
     goals = Goals(context, leaves_of(context, start), ends) if ends else None
-    return Flow(context.system, balanced_weight(context.system, start), goals)
+    return TubeField(context.system, balanced_weight(context.system, start), goals)
 
 
 def facts_about(derivation: Derivation, label: str) -> list[Fact]:
@@ -48,7 +49,7 @@ def facts_about(derivation: Derivation, label: str) -> list[Fact]:
 
 def _reach(derivation: Derivation, request: Request, found: Found, bounded: Bounded) -> Fraction:
     ends = [track.trap.end if track.trap else track.now for track in found.tracks]
-    loss = max(band.range_of(found.tracks[0].flow.field.loss)[0][1] for band in ends)
+    loss = max(band.range_of(found.tracks[0].field.exact.loss)[0][1] for band in ends)
     ((_, most),) = enclose_constants(derivation.context, request, [bounded.offset + bounded.slope * loss], 1, 64)
     exponent = log2(most) / (2 * bounded.power)
     return short_above(Fraction(2 ** (exponent % 1) * (1 + 1e-6)) * Fraction(2) ** math.floor(exponent), 4)
@@ -71,6 +72,8 @@ def _slices(derivation: Derivation, request: Request, point: Point) -> int | Non
 
 def _limit_premises(derivation: Derivation, request: Request, found: Found) -> tuple[list[Fact], dict[str, object]]:
     """What is known of the set at which the tubes end, and the part of the witness that goes with it."""
+    if found.stopped:
+        return [], {"stopped": found.stopped}
     label, witness = found.tracks[0].label, dict[str, object]()
     if label is None:
         return [], witness
@@ -94,9 +97,7 @@ def _is_critical(derivation: Derivation, request: Request) -> bool:
     return not request.radius and all(values(system.loss.derivative(name)) == ZERO for name in system.variables)
 
 
-def prove_orbit(
-    derivation: Derivation, request: Request, expired: Expired = lambda _: False, places: int | None = None
-) -> int:
+def prove_orbit(derivation: Derivation, request: Request, places: int | None = None) -> int:
     """Take the step that encloses the orbits as far as they can be followed, and give its number.
 
     It uses the derivation's `Ends` facts, if there are any. `places` is for the bound.
@@ -107,14 +108,16 @@ def prove_orbit(
     if critical and request.until is not None:
         return derivation.defer("tubes.rest", witness)
     try:
-        flow = flow_of(derivation, request.box, with_goals=request.until is None)
+        field = tube_field_of(derivation, request.box, with_goals=request.until is None)
     except Refusal as refusal:
         raise Undecided(str(refusal)) from None
     # From a critical point, only a minimum is worth a search: a trap or a set about it says more than `rest` does.
-    found = find_tubes(flow, request, (lambda _: True) if critical else expired)
+    with within(Deadline.after(0)) if critical else nullcontext():
+        found = find_tubes(field, request)
     if critical and found.stopped:
         return derivation.defer("tubes.rest", witness)
-    premises, extra = ([], {"stopped": found.stopped}) if found.stopped else _limit_premises(derivation, request, found)
+    with unstoppable():
+        premises, extra = _limit_premises(derivation, request, found)
     if found.stopped:
         for track in found.tracks:
             track.label = track.trap = None
@@ -122,5 +125,5 @@ def prove_orbit(
         size = max(max(track.first_magnitude, track.magnitude, track.spread) for track in found.tracks)
         places = min(BOUND_DIGITS + math.ceil(min(max(-size * math.log10(2), 0), 2_000)), 2_000)
     cover = [entry if isinstance(entry, int) else entry.witness() for entry in found.cover]
-    witness |= {"places": places, **extra, "weight": written(flow.weight), "cover": cover}
+    witness |= {"places": places, **extra, "weight": written(field.weight), "cover": cover}
     return derivation.defer("tubes.orbit", witness, premises)

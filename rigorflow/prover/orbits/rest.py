@@ -23,7 +23,7 @@ class Minimum:
 
 def nearby_minimum(track: Track) -> Minimum | None:
     """The minimum that Newton's method finds from the end of the track, if G is convex on the way."""
-    floats, shape, levels = track.flow.floats, track.tube.shape, track.levels
+    floats, shape, levels = track.field.floats, track.tube.shape, track.levels
     if levels is None or not track.in_float_range:
         return None
     start = point = as_floats(track.now.curve, track.now.precision, shape)

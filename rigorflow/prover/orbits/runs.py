@@ -9,14 +9,15 @@ from typing import ParamSpec
 import numpy as np
 
 from ...checker.core.limits import Refusal
+from ...runtime.deadline import Stopped, checkpoint
+from ...runtime.progress import progress
 from .numbers import clipped, log2
 from .rest import Minimum, nearby_minimum, resting_piece
 from .track import Track
 
 P = ParamSpec("P")
-Expired = Callable[[Track], bool]
 
-MOST_LETTERS = 24_000_000
+MOST_BYTES = 24_000_000
 MOST_PIECES_TO_A_LIMIT = 3_000
 # Once the walls have named the limit, so many more pieces may be spent on a trap, for its sharper bound.
 EXTRA_PIECES = 150
@@ -33,6 +34,8 @@ def _guarded(run: Callable[P, str | None]) -> Callable[P, str | None]:
                 return run(*arguments, **keywords)
         except (OverflowError, np.linalg.LinAlgError, Refusal):
             return "growth"
+        except Stopped:
+            return "time"
 
     return guarded
 
@@ -43,16 +46,20 @@ def _is_blowing_up(track: Track, until: Fraction | None, bits: int) -> bool:
     return crawling and track.magnitude > track.first_magnitude + 4
 
 
-def _step(track: Track, until: Fraction | None, expired: Expired) -> str | None:
-    if expired(track):
-        return "time"
-    if track.letters > MOST_LETTERS:
+def _step(track: Track, until: Fraction | None) -> str | None:
+    checkpoint()
+    if track.written_bytes > MOST_BYTES:
         return "size"
     if _is_blowing_up(track, until, 32):
         return "growth"
     if (not track.pieces or log2(track.now.error) <= track.scale - track.least_accuracy) and track.advance(until):
         return None
     return "growth" if _is_blowing_up(track, until, 14) else "spread"
+
+
+def _show(track: Track, until: Fraction | None) -> None:
+    time = clipped(track.time, 10**99)
+    progress(f"following the orbit, at time {time:.4g}", time, None if until is None else clipped(until, 10**99))
 
 
 def _closeness(track: Track) -> float:
@@ -65,12 +72,13 @@ def _slow(track: Track) -> bool:
 
 
 @_guarded
-def run_until(track: Track, until: Fraction, expired: Expired) -> str | None:
+def run_until(track: Track, until: Fraction) -> str | None:
     while track.time < until:
+        _show(track, until)
         remaining = until - track.time
         if remaining > 4 * track.step and _slow(track) and _rest_until(track, remaining):
             break
-        if reason := _step(track, until, expired):
+        if reason := _step(track, until):
             return reason
     return None
 
@@ -83,23 +91,20 @@ def _rest_until(track: Track, remaining: Fraction) -> bool:
     if minimum is None or log2(minimum.distance) > min(_closeness(track), wanted + decay):
         return False
     fitted = resting_piece(track, minimum, remaining, track.accuracy)
-    if fitted is None or fitted.end.error > max(
-        2 * track.now.error * bool(track.tube.shape.parameters), _power(wanted)
-    ):
+    allowed = Fraction(2) ** math.ceil(wanted)
+    if track.tube.shape.parameters:
+        allowed = max(allowed, 2 * track.now.error)
+    if fitted is None or fitted.end.error > allowed:
         return False
     track.append(fitted)
     return True
-
-
-def _power(exponent: float) -> Fraction:
-    return Fraction(2) ** math.ceil(exponent)
 
 
 def set_trap(track: Track, minimum: Minimum, accuracy: int) -> bool:
     """Set a trap whose limit is sharp to so many bits; for a point, its loss too."""
     track.trap = resting_piece(track, minimum, None, accuracy)
     if track.trap is not None and not track.tube.shape.parameters:
-        ((low, high),) = track.trap.end.range_of(track.flow.field.loss)
+        ((low, high),) = track.trap.end.range_of(track.field.exact.loss)
         excess = log2(high - low) + accuracy
         if excess > 0:
             track.trap = resting_piece(track, minimum, None, accuracy + math.ceil(excess))
@@ -108,23 +113,24 @@ def set_trap(track: Track, minimum: Minimum, accuracy: int) -> bool:
 
 def look_for_set(track: Track) -> bool:
     """Label the track with a set that draws in the orbits from its present end."""
-    if track.flow.goals is not None:
-        track.label = min(track.flow.goals.reached(track.now), default=None)
+    if track.field.goals is not None:
+        track.label = min(track.field.goals.reached(track.now), default=None)
     return track.label is not None
 
 
 @_guarded
-def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
+def run_to_limit(track: Track, accuracy: int) -> str | None:
     """End in a trap if one is within reach, and else where a set is known to draw the orbits in."""
     named_at, idle = None, 0
     while True:
+        _show(track, None)
         count = len(track.pieces)
         if named_at is None and count % 2 == 0 and look_for_set(track):
             named_at = count
         hurried = count >= EXTRA_PIECES and count % 10 == 0
         minimum = nearby_minimum(track) if hurried or not count or _slow(track) else None
         close = minimum and log2(minimum.distance) <= _closeness(track)
-        ready = close and (look_for_set(track) or track.flow.goals is None)
+        ready = close and (look_for_set(track) or track.field.goals is None)
         if minimum and (ready or hurried) and set_trap(track, minimum, accuracy):
             look_for_set(track)
             return None
@@ -136,7 +142,7 @@ def run_to_limit(track: Track, accuracy: int, expired: Expired) -> str | None:
         elif track.time > LONGEST_TIME or (idle > 40 and track.pieces[-1].rate * track.step < 0.01):
             reason = "no-trap"
         else:
-            reason = "size" if count > MOST_PIECES_TO_A_LIMIT else _step(track, None, expired)
+            reason = "size" if count > MOST_PIECES_TO_A_LIMIT else _step(track, None)
         if reason:
             minimum = nearby_minimum(track) if reason in ("no-trap", "size") else None
             trapped = minimum is not None and set_trap(track, minimum, accuracy)
@@ -149,6 +155,6 @@ def run_to_end(track: Track, most_pieces: int, has_ended: Callable[[Track], bool
     while not has_ended(track):
         if len(track.pieces) >= most_pieces or track.magnitude > max(track.first_magnitude, 0) + 20:
             return "size"
-        if reason := _step(track, None, lambda _: False):
+        if reason := _step(track, None):
             return reason
     return None

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from typing import NamedTuple
 
 from ...checker.core.context import Box
 from ...checker.tubes.cover import halves
 from ...checker.tubes.orbits import Request
-from .flow import Flow
+from ...runtime.deadline import stopped
+from .tube_field import TubeField
 from .numbers import log2
-from .runs import EXTRA_PIECES, Expired, run_to_limit, run_until
+from .runs import EXTRA_PIECES, run_to_limit, run_until
 from .track import FLOAT_BITS, Track
 
 BOUND_BITS = 14
@@ -33,6 +35,12 @@ class Found:
         return [entry for entry in self.cover if isinstance(entry, Track)]
 
 
+class Attempt(NamedTuple):
+    track: Track
+    stopped: str | None
+    sharp: bool
+
+
 def bits_for(digits: int) -> int:
     return math.ceil(digits * math.log2(10)) + 4
 
@@ -49,13 +57,13 @@ def _excess(track: Track, digits: int) -> float:
     return log2(track.now.error * 10**digits / max(Fraction(1), smallest) * Fraction(5, 2))
 
 
-def _point_until(flow: Flow, request: Request, until: Fraction, expired: Expired) -> Found:
+def _point_until(field: TubeField, request: Request, until: Fraction) -> Found:
     first = accuracy = max(24, bits_for(request.digits))
     best = None
     while True:
-        track = Track(flow, request.box, 0, accuracy)
+        track = Track(field, request.box, 0, accuracy)
         track.horizon = until if best is None and not request.radius else None
-        reason = run_until(track, until, expired)
+        reason = run_until(track, until)
         if best is None or track.time >= best.tracks[0].time:
             best = Found([track], reason)
         excess = _excess(track, request.digits) if reason is None else accuracy + 16
@@ -67,25 +75,25 @@ def _point_until(flow: Flow, request: Request, until: Fraction, expired: Expired
         accuracy = min(accuracy + (2 if hopeful else math.ceil(excess) + 3), first + MOST_EXTRA_BITS)
 
 
-def _point_to_limit(flow: Flow, box: Box, digits: int, expired: Expired) -> Found:
+def _point_to_limit(field: TubeField, box: Box, digits: int) -> Found:
     # A start that is written with few digits is not very near a stable surface, unless it is on one.
     most = 100 + 2 * max(end.denominator.bit_length() for side in box for end in side)
     accuracy = 26
     while True:
-        track = Track(flow, box, 0, accuracy)
+        track = Track(field, box, 0, accuracy)
         is_last = accuracy >= min(most, MOST_EXTRA_BITS)
         track.least_accuracy = 2 if is_last else BOUND_BITS
-        reason = run_to_limit(track, bits_for(digits) + 6, expired)
+        reason = run_to_limit(track, bits_for(digits) + 6)
         # A track that is given up after the walls have named its limit is a proof, but its bound is coarse.
-        coarse = reason is None and track.trap is None and len(track.pieces) <= EXTRA_PIECES and not expired(track)
+        coarse = reason is None and track.trap is None and len(track.pieces) <= EXTRA_PIECES and not stopped()
         if is_last or not (coarse or reason == "spread"):
             return Found([track], reason)
         accuracy = FLOAT_BITS - 2 if accuracy < FLOAT_BITS - 2 else min(2 * accuracy + 16, most)
 
 
 class BoxSearch:
-    def __init__(self, flow: Flow, request: Request, expired: Expired) -> None:
-        self.flow, self.request, self.expired = flow, request, expired
+    def __init__(self, field: TubeField, request: Request) -> None:
+        self.field, self.request = field, request
         self.degrees = degrees(len(request.centre))
         self.tries = 0
         self._width = -math.inf  # log₂ of the widest image of a cell so far
@@ -95,20 +103,20 @@ class BoxSearch:
         self._width = max(self._width, track.spread)
         return log2(band.error) <= max(self._width - 4, 1 - bits_for(self.request.digits - 1))
 
-    def attempt(self, box: Box) -> tuple[Track, str | None, bool]:
-        """The best track for a cell, why it stopped short, and whether it is sharp."""
+    def attempt(self, box: Box) -> Attempt:
+        """The best track for a cell."""
         until, results = self.request.until, []
         for degree in self.degrees:
             self.tries += 1
-            track = Track(self.flow, box, degree, FLOAT_BITS - 3)
+            track = Track(self.field, box, degree, FLOAT_BITS - 3)
             if until is None:
-                reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200), self.expired)
+                reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200))
             else:
-                reason = run_until(track, until, self.expired)
-            results.append((track, reason, reason is None and self._is_sharp(track)))
-            if results[-1][2] or reason in ("time", "size", "no-trap"):
+                reason = run_until(track, until)
+            results.append(Attempt(track, reason, reason is None and self._is_sharp(track)))
+            if results[-1].sharp or reason in ("time", "size", "no-trap"):
                 break
-        return max(reversed(results), key=lambda result: (result[2], result[1] is None))
+        return max(reversed(results), key=lambda result: (result.sharp, result.stopped is None))
 
     def _samples(self) -> Iterator[Box]:
         box, chance = self.request.box, random.Random(0)
@@ -121,15 +129,15 @@ class BoxSearch:
         ends: list[Track] = []
         for point in self._samples():
             if self.request.until is None:
-                found = _point_to_limit(self.flow, point, 3, self.expired)
+                found = _point_to_limit(self.field, point, 3)
                 reason, track = found.stopped, found.tracks[0]
             else:
-                track = Track(self.flow, point, 0, FLOAT_BITS - 3)
-                reason = run_until(track, self.request.until, self.expired)
+                track = Track(self.field, point, 0, FLOAT_BITS - 3)
+                reason = run_until(track, self.request.until)
             if reason:
                 return reason
             ends.append(track)
-        if self.request.until is None and not self.flow.weight:
+        if self.request.until is None and not self.field.weight:
             boxes = [track.trap.end.box() for track in ends if track.trap]
             if any(a[1] < b[0] or b[1] < a[0] for box in boxes for a, b in zip(box, boxes[0], strict=True)):
                 return "spread"
@@ -141,7 +149,7 @@ class BoxSearch:
         axes = [axis for axis, (low, high) in enumerate(box) if 4 * (high - low) >= longest]
         return max(axes, key=lambda axis: sum(abs(sum(series[1 + axis])) for series in track.now.curve))
 
-    def cover(self, box: Box, attempt: tuple[Track, str | None, bool]) -> Found:
+    def cover(self, box: Box, attempt: Attempt) -> Found:
         track, reason, sharp = attempt
         whole = Found([track], reason)
         axis = self._axis(box, track)
@@ -160,15 +168,15 @@ class BoxSearch:
 
     def run(self) -> Found:
         attempt = self.attempt(self.request.box)
-        if attempt[1] in ("spread", "growth") and (obstacle := self.obstacle()):
-            return Found([attempt[0]], obstacle)
+        if attempt.stopped in ("spread", "growth") and (obstacle := self.obstacle()):
+            return Found([attempt.track], obstacle)
         return self.cover(self.request.box, attempt)
 
 
-def find_tubes(flow: Flow, request: Request, expired: Expired) -> Found:
+def find_tubes(field: TubeField, request: Request) -> Found:
     # Floats cannot tell apart the points of so small a box; it then counts as an error about its centre.
     if log2(request.radius / max(Fraction(1), *map(abs, request.centre))) > 8 - FLOAT_BITS:
-        return BoxSearch(flow, request, expired).run()
+        return BoxSearch(field, request).run()
     if request.until is None:
-        return _point_to_limit(flow, request.box, request.digits, expired)
-    return _point_until(flow, request, request.until, expired)
+        return _point_to_limit(field, request.box, request.digits)
+    return _point_until(field, request, request.until)

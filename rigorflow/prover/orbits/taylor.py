@@ -4,25 +4,29 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate, repeat
 from operator import mul
 from typing import Any, Protocol
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, fmpz_poly
 
 from ...checker.tubes.field import Field, Values
 from ...checker.tubes.program import Product
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import GUARD_BITS, Band
+from ...exact.conversions import to_arb
+from ...runtime.deadline import checkpoint
+from ...runtime.precision import precision
 from .floats import Array, FloatField, as_curve, as_floats
-from .numbers import log2
+from .numbers import log2, trimmed
 
 
 class Expansion(Protocol):
     """A Taylor series in t/unit."""
 
     sizes: list[float]  # log₂ of each coefficient's size
-    precision: int  # the bits of the arithmetic
+    working_bits: int  # of the arithmetic
 
     def curve(self, fraction: Fraction, bits: int) -> list[Series]:
         """The series over this fraction of the unit, in s from −1 to 1, rounded to so many bits."""
@@ -35,7 +39,7 @@ def _centring(order: int) -> Array:
 
 
 class FloatExpansion:
-    precision = 53
+    working_bits = 53
 
     def __init__(self, floats: FloatField, band: Band, levels: Array, order: int, unit: Fraction) -> None:
         start = as_floats(band.curve, band.precision, band.shape)
@@ -47,10 +51,6 @@ class FloatExpansion:
         return as_curve(self._series.transpose(1, 2, 0) * powers @ _centring(len(powers) - 1), bits)
 
 
-def _ball(value: Fraction) -> Any:
-    return arb(fmpq(value.numerator, value.denominator))
-
-
 def _scaled(ball: Any, bits: int) -> int:
     mantissa, exponent = map(int, ball.mid().man_exp())
     return mantissa << exponent + bits if exponent + bits >= 0 else mantissa >> -exponent - bits
@@ -58,7 +58,7 @@ def _scaled(ball: Any, bits: int) -> int:
 
 class _Combination:
     def __init__(self, coefficients: Sequence[Fraction], terms: list[list[Any]]) -> None:
-        self._terms = list(zip(map(_ball, coefficients), terms, strict=True))
+        self._terms = list(zip(map(to_arb, coefficients), terms, strict=True))
         self.values: list[Any] = []
 
     def extend(self, power: int) -> None:
@@ -78,11 +78,12 @@ class _Convolution:
 class ArbExpansion:
     """For a single orbit. Only the balls' midpoints are used: the checker bounds the error anew."""
 
-    def __init__(self, field: Field, band: Band, levels: Values, order: int, unit: Fraction, precision: int) -> None:
+    def __init__(self, field: Field, band: Band, levels: Values, order: int, unit: Fraction, working_bits: int) -> None:
         """The levels have the precision of the arithmetic."""
-        self.precision = precision
-        with ctx.workprec(precision):
-            given = [(series, band.precision) for series in band.curve] + [(series, precision) for series in levels[0]]
+        self.working_bits = working_bits
+        with precision(working_bits):
+            given = [(series, band.precision) for series in band.curve]
+            given += [(series, working_bits) for series in levels[0]]
             nodes = [[arb(1)], *([arb((sum(series[0]), -bits))] for series, bits in given)]
             self._series = nodes[1 : 1 + len(band.curve)]
             for constant in (nodes[0], *nodes[1 + len(band.curve) :]):
@@ -94,10 +95,12 @@ class ArbExpansion:
                 else:
                     steps.append(_Combination(operation.coefficients, [nodes[node] for node in operation.nodes]))
                 nodes.append(steps[-1].values)
-            for power in range(order):
+        for power in range(order):
+            checkpoint()
+            with precision(working_bits):
                 for step in steps:
                     step.extend(power)
-                factor = _ball(-unit / (power + 1))
+                factor = to_arb(-unit / (power + 1))
                 for series, node in zip(self._series, field.gradient, strict=True):
                     series.append((nodes[node][power] * factor).mid())
         self.sizes = [max(map(self._size, balls)) for balls in zip(*self._series, strict=True)]
@@ -109,16 +112,11 @@ class ArbExpansion:
 
     def curve(self, fraction: Fraction, bits: int) -> list[Series]:
         spare, curve = len(self.sizes) + 8, []
-        with ctx.workprec(self.precision):
-            half = _ball(fraction / 2)
-            for series in self._series:
-                integers, power = [], arb(1)
-                for ball in series:
-                    integers.append(_scaled(ball * power, bits + spare))
-                    power *= half
-                centred = fmpz_poly(integers)(fmpz_poly([1, 1])).coeffs()
-                row = [(int(value) + (1 << spare - 1)) >> spare << GUARD_BITS for value in centred]
-                while row and not row[-1]:
-                    row.pop()
-                curve.append([row])
+        for series in self._series:
+            checkpoint()
+            with precision(self.working_bits):
+                powers = accumulate(repeat(to_arb(fraction / 2)), mul, initial=arb(1))
+                integers = [_scaled(ball * power, bits + spare) for ball, power in zip(series, powers, strict=False)]
+            centred = fmpz_poly(integers)(fmpz_poly([1, 1])).coeffs()
+            curve.append([trimmed([(int(value) + (1 << spare - 1)) >> spare << GUARD_BITS for value in centred])])
         return curve

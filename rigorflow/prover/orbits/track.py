@@ -1,23 +1,30 @@
 """One tube, grown piece by piece, with its step, order and precision chosen as it goes."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from typing import TypeVar
 
 from ...checker.core.context import Box
 from ...checker.tubes.tube import GUARD_BITS, Piece, Tube
+from ...runtime.tasks import run_apart
 from .floats import Array, as_floats
-from .flow import Flow
+from .tube_field import TubeField
 from .implicit import implicit_piece
 from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
 from .taylor import ArbExpansion, Expansion, FloatExpansion
+
+R = TypeVar("R")
 
 FLOAT_BITS = 49  # the most that floats can give, relative to the state
 FLOAT_RANGE = 200
 COARSEST_BITS = 26  # enough for the bound and the plot
 LOOSEST_BITS = 11  # relative to the width of a box
 MOST_CORNER_WORK = 3_000
+MOST_WORK_HERE = 1e9  # some tenths of a second
 FIRST_STRIDE = 24  # an orbit that needs fewer pieces is not stiff
 STRIDE = 6  # an implicit piece costs as much as so many of Taylor's
 
@@ -30,16 +37,17 @@ def _directions(parameters: int, size: int) -> int:
 class Track:
     """`accuracy` is the number of bits that one piece may lose, at best, relative to the state or to 1."""
 
-    def __init__(self, flow: Flow, start: Box, degree: int, accuracy: int) -> None:
-        self.flow, self.degree, self.accuracy = flow, degree, accuracy
+    def __init__(self, field: TubeField, start: Box, degree: int, accuracy: int) -> None:
+        self.field, self.degree, self.accuracy = field, degree, accuracy
         parameters = sum(low < high for low, high in start) if degree else 0
-        self.tube = Tube(flow.field, start, degree, _directions(parameters, len(start)))
+        self.tube = Tube(field.exact, start, degree, _directions(parameters, len(start)))
         self.pieces: list[Piece] = []
         self.trap: Fitted | None = None
         self.label: str | None = None
         self.least_accuracy = 2  # the bits that the error may not eat into, or the track is given up
         self.horizon: Fraction | None = None  # if set, errors are expected to decay until then as they do now
-        self.time, self.letters = Fraction(0), 0
+        self.time = Fraction(0)
+        self.written_bytes = 0  # about what the pieces will take in the certificate
         self.step = Fraction(1, 16)
         self.now = self.tube.opening(64)
         self.first_magnitude = self.magnitude
@@ -88,20 +96,25 @@ class Track:
 
     def _expand(self, order: int, depth: float, bits: int) -> Expansion:
         if self.levels is not None and self.in_float_range and (depth <= FLOAT_BITS or self.tube.shape.parameters):
-            expansion = FloatExpansion(self.flow.floats, self.now, self.levels, order, self.step)
+            expansion = FloatExpansion(self.field.floats, self.now, self.levels, order, self.step)
             if all(size < math.inf for size in expansion.sizes) or self.tube.shape.parameters:
                 return expansion
         if self.tube.shape.parameters:
             raise OverflowError("a box has left the range of floats")
         precision = (bits + order + 40) // 32 * 32
-        return ArbExpansion(self.flow.field, self.now, self.tube.levels(precision), order, self.step, precision)
+        return ArbExpansion(self.field.exact, self.now, self.tube.levels(precision), order, self.step, precision)
 
     def _reach(self, expansion: Expansion, tolerance: float) -> float:
         """log₂ of the longest step, in units of the last, that keeps truncation and rounding within the tolerance."""
         sizes, order = expansion.sizes, len(expansion.sizes) - 1
         truncation = ((tolerance - math.log2(k) + 1 - sizes[k]) / k for k in (order - 1, order))
-        rounding = ((tolerance + expansion.precision - 1 - sizes[k]) / k for k in range(1, order))
+        rounding = ((tolerance + expansion.working_bits - 1 - sizes[k]) / k for k in range(1, order))
         return min(3 if self.pieces else 20, *truncation, *rounding)
+
+    def _within_deadline(self, attempt: Callable[[], R], order: int, bits: int) -> R:
+        """The checker's arithmetic has no checkpoints, and with many digits one product of it takes seconds."""
+        products = len(self.field.exact.program.operations) * self.tube.shape.pair_count
+        return run_apart(attempt) if products * (order * bits) ** 1.5 > MOST_WORK_HERE else attempt()
 
     def advance(self, until: Fraction | None) -> bool:
         """Add a piece that ends by this time, unless the error can no longer be held."""
@@ -118,7 +131,8 @@ class Track:
         order = math.ceil(0.2 * (self.scale - tolerance)) + 2
         while length >= STRIDE * self.step / (2 if self._long_step else 1):
             used = length if until is None else min(length, until - self.time)
-            fitted, room = implicit_piece(self.tube, self.now, used, order, tolerance, self._rate)
+            attempt = partial(implicit_piece, self.tube, self.now, used, order, tolerance, self._rate)
+            fitted, room = self._within_deadline(attempt, order, 5 * order)
             length = short_power(log2(used) + room)
             if fitted is not None:
                 self._long_step = length
@@ -143,7 +157,9 @@ class Track:
             length = min(length, short_power(math.log2(8 / self._rate)))
         for _ in range(3):
             used = length if until is None else min(length, until - self.time)
-            fitted = fit(self.tube, self.now, expansion.curve(used / self.step, bits), bits, used, self._rate)
+            curve = expansion.curve(used / self.step, bits)
+            attempt = partial(fit, self.tube, self.now, curve, bits, used, self._rate)
+            fitted = self._within_deadline(attempt, order, bits)
             if fitted is not None:
                 self.step = length
                 self.append(fitted)
@@ -157,7 +173,8 @@ class Track:
         piece = fitted.piece
         self.pieces.append(piece)
         self.now, self.time, self._rate = fitted.end, self.time + (piece.length or 0), float(piece.rate)
-        self.letters += 80 + sum(value.bit_length() // 4 for series in piece.curve for part in series for value in part)
+        digits = sum(value.bit_length() // 4 for series in piece.curve for part in series for value in part)
+        self.written_bytes += 80 + digits
 
     def witness(self) -> dict[str, object]:
         tube: dict[str, object] = {"degree": self.degree, "directions": self.tube.directions}

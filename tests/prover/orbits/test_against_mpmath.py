@@ -13,7 +13,7 @@ from rigorflow.models.load import load_problem
 from rigorflow.prover.certificate import certify_sections
 from rigorflow.prover.derivation import Derivation
 from rigorflow.prover.ledger import written
-from rigorflow.prover.orbits.flow import Flow
+from rigorflow.prover.orbits.tube_field import TubeField
 from rigorflow.prover.orbits.runs import run_until
 from rigorflow.prover.orbits.track import Track
 
@@ -71,9 +71,9 @@ def test_at_a_precision_so_low_that_every_error_counts(seed):
     derivation = Derivation(load_problem(loss))
     request = Request(tuple(start), Fraction(chance.randint(0, 1), 500), TIME, 10)
     track = Track(
-        Flow(derivation.context.system, Fraction(0)), request.box, chance.randint(0, 1), chance.randint(7, 10)
+        TubeField(derivation.context.system, Fraction(0)), request.box, chance.randint(0, 1), chance.randint(7, 10)
     )
-    assert run_until(track, TIME, lambda _: False) is None
+    assert run_until(track, TIME) is None
     asked = {"from": start, "radius": request.radius, "until": TIME, "digits": 10, "places": 10, "weight": "0"}
     derivation.claim(derivation.defer("tubes.orbit", written(asked) | {"cover": [track.witness()]}))
     fact = certify_sections([derivation.section()]).verdict.sections[0].claims[0].fact

@@ -11,6 +11,7 @@ from ...checker.core.context import Box
 from ...checker.core.system import System
 from ...checker.tubes.field import Field
 from ...checker.tubes.goals import Goals
+from ...runtime.deadline import checkpoint
 from ..orbits.floats import Array, Layers
 
 MOST_STEPS = 400
@@ -25,7 +26,7 @@ class Forecast:
     time: float = 0.0  # before this, the middle sample is not known to reach a set
 
 
-class Pilot:
+class Forecaster:
     def __init__(self, system: System, goals: Goals, plane: tuple[int, int]) -> None:
         field, functions = Field(system, Fraction(0)), goals.functions
         self._plane, self._gradient = plane, Layers(field.program, field.gradient)
@@ -44,6 +45,7 @@ class Pilot:
         """Heun's method, with a step of its own for each column: the set that it reaches, and when."""
         ends, times, steps = self._reached(points), np.zeros(points.shape[1]), np.full(points.shape[1], 1e-3)
         for _ in range(MOST_STEPS):
+            checkpoint()
             live = np.flatnonzero(ends == UNKNOWN)
             if not live.size:
                 break

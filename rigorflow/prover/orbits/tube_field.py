@@ -30,10 +30,12 @@ def balanced_weight(system: System, start: Box) -> Fraction:
     return Fraction(2) ** round(log2(curvature / normal**2 / 16)) if normal and curvature else Fraction(0)
 
 
-class Flow:
+class TubeField:
+    """The field ∇G, for the checker's arithmetic and for floats, and the sets at which tubes may end."""
+
     def __init__(self, system: System, weight: Fraction, goals: Goals | None = None) -> None:
-        self.field, self.weight, self.goals = Field(system, weight), weight, goals
+        self.exact, self.weight, self.goals = Field(system, weight), weight, goals
 
     @cached_property
     def floats(self) -> FloatField:
-        return FloatField(self.field)
+        return FloatField(self.exact)
