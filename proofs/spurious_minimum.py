@@ -116,11 +116,8 @@ def length_one() -> Proof:
     proof, steps, family = model.proof, model.steps, Aligned(model, axis=2)
     proof.claim(family.level, *family.points.values(), *family.classify(Fraction(1)), *model.global_minima())
     box = tuple((centre - reach, centre + reach) for centre, reach in zip(_numbers(NEAR), _numbers(REACH), strict=True))
-    limits, level = family.critical_in(box)
-    # The search ends each tube in a trap. The checker is then told that the traps' limits lie in the box.
-    witness: Any = steps.entries[prove_orbit(steps, Request(_numbers(START), RADIUS, None, digits=1), places=2)].witness
-    cover = [tube if isinstance(tube, int) else tube | {"set": limits.label} for tube in witness["cover"]]
-    steps.claim(level, steps.defer("tubes.orbit", witness | {"cover": cover}, [level]))
+    _, level = family.critical_in(box)
+    steps.claim(level, prove_orbit(steps, Request(_numbers(START), RADIUS, None, digits=1), places=2, ends_in=level))
     return proof
 
 

@@ -10,8 +10,10 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from ...checker.core.context import Box
+from ...checker.core.rules import name_set
 from ...checker.core.step import Fact
 from ...checker.enclosures.intervals import hull
+from ...checker.tubes.basins import well
 from ...checker.tubes.orbits import rounded
 from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
@@ -98,7 +100,7 @@ def families(field: TubeField, limits: Sequence[Limits]) -> list[Attractor]:
 
 def introduce(derivation: Derivation, attractor: Attractor, label: str) -> list[Fact]:
     """Name the attractor's set, and prove its well if it has one."""
-    derivation.apply("core.set", {"label": label, "critical": True, "box": attractor.box})
+    derivation.take(name_set, {"label": label, "critical": True, "box": attractor.box})
     if attractor.trap is None:
         return []
-    return [derivation.apply("tubes.well", {"set": label, "trap": written_piece(attractor.trap)})]
+    return [derivation.take(well, {"set": label, "trap": written_piece(attractor.trap)})]

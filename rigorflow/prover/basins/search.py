@@ -9,12 +9,12 @@ from functools import partial
 from ...checker.core.context import Box
 from ...checker.core.step import Fact
 from ...checker.dynamics.sets import Point
+from ...checker.tubes.basins import basins
 from ...checker.tubes.cover import halves
 from ...runtime.deadline import Stopped, checkpoint, unstoppable
 from ...runtime.tasks import run_tasks
 from ..derivation import Derivation
-from ..ledger import written
-from ..orbits.proof import facts_about, facts_of, tube_field_of
+from ..orbits.proof import facts_about, tube_field_of
 from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
 from .forecasts import Forecast, Forecaster
@@ -139,7 +139,8 @@ class PlaneSearch:
         tubes = [report.tube for report in reports if report.tube]
         if self.plan.ending == "walls" or not tubes:
             used = sorted({str(tube["set"]) for tube in tubes})
-            self.derivation.claim(*(fact for fact in facts_of(self.derivation, Point) if fact.region.label in used))
+            points = reversed(self.derivation.facts(Point))
+            self.derivation.claim(*(fact for fact in points if fact.region.label in used))
             return [fact for label in used for fact in facts_about(self.derivation, label)]
         if self.plan.ending == "wells":
             ends = [self._wells[str(tube["set"])] for tube in tubes]
@@ -161,7 +162,7 @@ def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth
     with unstoppable():
         premises = search.name_ends()
     names = [derivation.context.system.variables[axis] for axis in plane]
-    witness = {"box": written(box), "plane": names, "weight": written(search.plan.field.weight), "finished": finished}
+    witness = {"box": box, "plane": names, "weight": search.plan.field.weight, "finished": finished}
     if search.plan.ending == "wells":
         derivation.claim(*premises)
-    derivation.claim(derivation.defer("tubes.basins", witness | {"cover": search.root.cover()}, premises))
+    derivation.claim(derivation.take(basins, witness | {"cover": search.root.cover()}, unchecked_from=premises))

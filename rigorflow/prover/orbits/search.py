@@ -11,7 +11,6 @@ from typing import NamedTuple
 from ...checker.core.context import Box
 from ...checker.tubes.cover import halves
 from ...checker.tubes.orbits import Request
-from ...runtime.deadline import stopped
 from .tube_field import TubeField
 from .numbers import log2
 from .runs import EXTRA_PIECES, run_to_limit, run_until
@@ -78,16 +77,19 @@ def _point_until(field: TubeField, request: Request, until: Fraction) -> Found:
 def _point_to_limit(field: TubeField, box: Box, digits: int) -> Found:
     # A start that is written with few digits is not very near a stable surface, unless it is on one.
     most = 100 + 2 * max(end.denominator.bit_length() for side in box for end in side)
-    accuracy = 26
+    accuracy, proved = 26, None
     while True:
         track = Track(field, box, 0, accuracy)
         is_last = accuracy >= min(most, MOST_EXTRA_BITS)
         track.least_accuracy = 2 if is_last else BOUND_BITS
         reason = run_to_limit(track, bits_for(digits) + 6)
         # A track that is given up after the walls have named its limit is a proof, but its bound is coarse.
-        coarse = reason is None and track.trap is None and len(track.pieces) <= EXTRA_PIECES and not stopped()
+        coarse = reason is None and track.trap is None and len(track.pieces) <= EXTRA_PIECES
+        if reason == "time" and proved:
+            return proved
         if is_last or not (coarse or reason == "spread"):
             return Found([track], reason)
+        proved = Found([track]) if coarse else proved
         accuracy = FLOAT_BITS - 2 if accuracy < FLOAT_BITS - 2 else min(2 * accuracy + 16, most)
 
 

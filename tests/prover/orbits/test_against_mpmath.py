@@ -8,11 +8,10 @@ import pytest
 import sympy
 
 import rigorflow
-from rigorflow.checker.tubes.orbits import Request
+from rigorflow.checker.tubes.orbits import Request, orbit
 from rigorflow.models.load import load_problem
 from rigorflow.prover.certificate import certify_sections
 from rigorflow.prover.derivation import Derivation
-from rigorflow.prover.ledger import written
 from rigorflow.prover.orbits.tube_field import TubeField
 from rigorflow.prover.orbits.runs import run_until
 from rigorflow.prover.orbits.track import Track
@@ -75,7 +74,7 @@ def test_at_a_precision_so_low_that_every_error_counts(seed):
     )
     assert run_until(track, TIME) is None
     asked = {"from": start, "radius": request.radius, "until": TIME, "digits": 10, "places": 10, "weight": "0"}
-    derivation.claim(derivation.defer("tubes.orbit", written(asked) | {"cover": [track.witness()]}))
+    derivation.claim(derivation.take(orbit, asked | {"cover": [track.witness()]}, unchecked_from=[]))
     fact = certify_sections([derivation.section()]).verdict.sections[0].claims[0].fact
     path = solution(loss, [value + chance.choice((-1, 1)) * request.radius for value in start], 12)
     assert holds(fact.state, path[-1], 0) and all(holds(fact.bound, point, Fraction("1e-11")) for point in path)

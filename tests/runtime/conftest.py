@@ -1,0 +1,23 @@
+import signal
+from types import SimpleNamespace
+
+import pytest
+
+from rigorflow.runtime import deadline, progress, signals
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Time stands still in this process, unless the test sets `now`."""
+    time = SimpleNamespace(now=0.0)
+    for module in (deadline, progress, signals):
+        monkeypatch.setattr(module, "monotonic", lambda: time.now)
+    return time
+
+
+@pytest.fixture(autouse=True)
+def default_interrupt():
+    """A test run that was started in the background ignores Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

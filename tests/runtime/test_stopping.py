@@ -1,0 +1,149 @@
+import io
+import math
+import signal
+import sys
+import threading
+
+import pytest
+
+import rigorflow
+from rigorflow.errors import InputError, Undecided
+from rigorflow.prover.basins import search
+from rigorflow.prover.orbits import taylor, track
+from rigorflow.runtime.command import running
+from rigorflow.runtime.deadline import INTERRUPTED, TIME_LIMIT, Stopped, checkpoint, seconds_left, stopped, unstoppable
+from rigorflow.runtime.progress import progress
+from rigorflow.runtime.signals import abortable
+
+SIGNALS = [signal.SIGINT, signal.SIGTERM]
+WELLS = {"variables": ["x", "y"], "loss": "(x^2 - 1)^2 + y^2"}
+
+
+def test_the_time_limit(clock):
+    with running(time_limit=5):
+        clock.now = 3
+        assert (stopped(), seconds_left()) == (None, 2)
+        clock.now = 5
+        assert (stopped(), seconds_left()) == (TIME_LIMIT, 0)
+        with unstoppable():
+            checkpoint()
+        with pytest.raises(Stopped):
+            checkpoint()
+    assert (stopped(), seconds_left()) == (None, math.inf)
+
+
+def test_a_stop_that_nothing_catches_is_undecided(clock):
+    with pytest.raises(Undecided, match="time limit"), running(time_limit=1):
+        clock.now = 1
+        checkpoint()
+
+
+def test_each_thread_has_its_own_deadline(clock):
+    seen = []
+
+    def other():
+        with running(time_limit=9):
+            seen.append(stopped())
+
+    with running(time_limit=1):
+        clock.now = 1
+        thread = threading.Thread(target=other)
+        thread.start()
+        thread.join()
+        assert seen == [None] and stopped() == TIME_LIMIT
+
+
+@pytest.mark.parametrize("number", SIGNALS)
+def test_the_first_signal_stops_its_echo_does_nothing_and_a_second_quits(clock, number):
+    before = signal.getsignal(number)
+    with running():
+        signal.raise_signal(number)
+        signal.raise_signal(number)
+        assert stopped() == INTERRUPTED
+        clock.now = 1
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(number)
+    assert signal.getsignal(number) is before
+
+
+@pytest.mark.parametrize("number", SIGNALS)
+def test_work_with_nothing_to_keep_ends_at_the_signal(number):
+    with pytest.raises(Undecided, match="interrupted"), running(), abortable():
+        signal.raise_signal(number)
+
+
+def test_the_callers_own_handler_is_left_alone():
+    heard = []
+    signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    with running():
+        signal.raise_signal(signal.SIGINT)
+        assert heard and stopped() is None
+
+
+def test_sigterm_makes_basins_write_what_it_has(command, monkeypatch, tmp_path):
+    examine = search.examine
+
+    def terminated_at_the_first_tube(*arguments):
+        report = examine(*arguments)
+        if report.tube and not stopped():
+            signal.raise_signal(signal.SIGTERM)
+        return report
+
+    monkeypatch.setattr(search, "examine", terminated_at_the_first_tube)
+    loss, out = tmp_path / "loss.toml", tmp_path / "part.json"
+    loss.write_text('variables = ["x", "y"]\nloss = "(x^2 - 1)^2 + y^2"')
+    run = command("basins", loss, "--plane", "x=-2:3,y=-1:1", "--jobs", 1, "--out", out)
+    assert run.code == 3 and "interrupted" in run.out
+    assert rigorflow.verify(out).status == "proved" and b'"pieces"' in out.read_bytes()
+
+
+def test_a_thousand_digits_stop_within_one_series(clock, monkeypatch):
+    terms = []
+
+    def each_term_takes_a_second():
+        terms.append(clock.now)
+        clock.now += 1
+        checkpoint()
+
+    monkeypatch.setattr(taylor, "checkpoint", each_term_takes_a_second)
+    found = rigorflow.orbit(WELLS, "1/2,1/4", until=10, digits=1000, time_limit=3)
+    assert (found.status, found.reached, len(terms)) == ("undecided", 0, 3) and "time" in found.reason
+
+
+def test_pieces_that_a_worker_fits_are_the_same(monkeypatch):
+    here = rigorflow.orbit(WELLS, "1/2,1/4", until="1/4", digits=30)
+    calls, run_apart = [], track.run_apart
+    monkeypatch.setattr(track, "MOST_WORK_HERE", 0)
+    monkeypatch.setattr(track, "run_apart", lambda call: calls.append(call) or run_apart(call))
+    assert rigorflow.orbit(WELLS, "1/2,1/4", until="1/4", digits=30).certificate.data == here.certificate.data
+    assert calls
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_is_shown_only_on_a_terminal_and_after_a_while(clock, monkeypatch, capsys, terminal):
+    screen = type("Screen", (io.StringIO,), {"isatty": lambda _: terminal})()
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", screen)
+    with running():
+        progress("early", 1, 2)
+        clock.now = 2
+        progress("[bold]cells", 1, None)
+    assert ("[bold]cells" in screen.getvalue()) == terminal and "early" not in screen.getvalue()
+    assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"jobs": 0}, "jobs"),
+        ({"jobs": True}, "jobs"),
+        ({"jobs": 10**6}, "jobs"),
+        ({"jobs": 2, "scheduler": "x"}, "not both"),
+        ({"time_limit": 0}, "time limit"),
+        ({"time_limit": math.nan}, "time limit"),
+        ({"time_limit": "soon"}, "time limit"),
+    ],
+)
+def test_bad_options(options, cause):
+    with pytest.raises(InputError, match=cause), running(**options):
+        pass
