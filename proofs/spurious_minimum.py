@@ -5,7 +5,6 @@ predict from the j-th coordinate alone, and their loss is −λⱼ²/(2γⱼ). W
 """
 
 from fractions import Fraction
-from typing import Any
 
 from rigorflow.builder import Certificate, Proof, certify, eq, ge, gt, le
 from rigorflow.checker.core.context import Box, Region

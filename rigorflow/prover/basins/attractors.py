@@ -18,11 +18,11 @@ from ...checker.tubes.orbits import rounded
 from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
 from ..derivation import Derivation
-from ..orbits.tube_field import TubeField
 from ..orbits.numbers import log2, short_above
 from ..orbits.pieces import widened, written_piece
 from ..orbits.rest import nearby_minimum, resting_piece
 from ..orbits.track import Track
+from ..orbits.tube_field import TubeField
 from .cells import Limits, Position
 
 WELL_ACCURACY = 48

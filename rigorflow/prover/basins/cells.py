@@ -8,10 +8,10 @@ from typing import Literal
 from ...checker.core.context import Box
 from ...runtime.deadline import checkpoint
 from ..orbits.floats import as_floats
-from ..orbits.tube_field import TubeField
 from ..orbits.rest import nearby_minimum
 from ..orbits.runs import look_for_set, run_to_end, set_trap
 from ..orbits.track import Track
+from ..orbits.tube_field import TubeField
 
 DEGREE = 3
 ACCURACY = 36

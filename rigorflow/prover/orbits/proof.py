@@ -15,11 +15,10 @@ from ...checker.tubes.goals import Goals, leaves_of, named_signs
 from ...checker.tubes.orbits import Orbit, Request, enclose_constants, orbit, rest
 from ...errors import Undecided
 from ...runtime.deadline import Deadline, unstoppable, within
-from ..derivation import Derivation
-from ..ledger import Pending
-from .tube_field import TubeField, balanced_weight
+from ..derivation import Derivation, Pending
 from .numbers import log2, short_above
 from .search import Found, find_tubes
+from .tube_field import TubeField, balanced_weight
 
 BOUND_DIGITS = 6
 MOST_PLACES = 2_000
@@ -95,7 +94,12 @@ def _places(found: Found) -> int:
 
 
 def prove_orbit(
-    derivation: Derivation, request: Request, places: int | None = None, ends_in: Level | None = None
+    derivation: Derivation,
+    request: Request,
+    _: object = None,
+    *,
+    places: int | None = None,
+    ends_in: Level | None = None,
 ) -> Pending[Orbit]:
     """Take the step that encloses the orbits as far as they can be followed before the deadline.
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from ...checker.core.context import Box
 from ...checker.tubes.cover import halves
 from ...checker.tubes.orbits import Request
-from .tube_field import TubeField
 from .numbers import log2
 from .runs import EXTRA_PIECES, run_to_limit, run_until
 from .track import FLOAT_BITS, Track
+from .tube_field import TubeField
 
 BOUND_BITS = 14
 MOST_EXTRA_BITS = 800

@@ -11,11 +11,11 @@ from ...checker.core.context import Box
 from ...checker.tubes.tube import GUARD_BITS, Piece, Tube
 from ...runtime.tasks import run_apart
 from .floats import Array, as_floats
-from .tube_field import TubeField
 from .implicit import implicit_piece
 from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
 from .taylor import ArbExpansion, Expansion, FloatExpansion
+from .tube_field import TubeField
 
 R = TypeVar("R")
 

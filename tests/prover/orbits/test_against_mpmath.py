@@ -12,9 +12,9 @@ from rigorflow.checker.tubes.orbits import Request, orbit
 from rigorflow.models.load import load_problem
 from rigorflow.prover.certificate import certify_sections
 from rigorflow.prover.derivation import Derivation
-from rigorflow.prover.orbits.tube_field import TubeField
 from rigorflow.prover.orbits.runs import run_until
 from rigorflow.prover.orbits.track import Track
+from rigorflow.prover.orbits.tube_field import TubeField
 
 TIME = Fraction(1, 2)
 
