@@ -10,7 +10,6 @@ from ..prover.certificate import certify_sections
 from ..runtime.command import running
 from ..runtime.pool import default_jobs
 from ..runtime.tasks import checker_map
-from ..runtime.workers import Workers
 from .arguments import check_plot, read_rectangle, whole_number
 from .basins_result import BasinsResult
 from .flows import derivation_for
@@ -44,7 +43,7 @@ def basins(
         problem = load_numeric_problem(system, set)
         box, axes = read_rectangle(problem, plane, at)
         derivation = derivation_for(problem, to_limits=True)
-        prove_basins(derivation, box, axes, depth, Workers())
+        prove_basins(derivation, box, axes, depth)
         certificate = certify_sections([derivation.section()], result="basins", mapper=checker_map)
         (section,) = certificate.verdict.sections
         result = BasinsResult._of(findings(section), certificate)._saved(out)

@@ -1,31 +1,18 @@
 """`orbit`: enclose the orbits from a point or a box, up to a time or to their limit."""
 
 from dataclasses import replace
-from functools import partial
 
 from ..checker.present.results.orbit import findings
-from ..checker.tubes.orbits import Request
 from ..files import PathLike, check_outputs
 from ..models.load import Settings, load_numeric_problem
 from ..prover.certificate import certify_sections
-from ..prover.orbits.numbers import clipped
 from ..prover.orbits.proof import prove_orbit
-from ..prover.orbits.track import Track
 from ..runtime.command import running
-from ..runtime.deadline import stopped
-from ..runtime.progress import progress
 from .arguments import check_plot, read_request, whole_number
 from .flows import derivation_for
 from .orbit_result import OrbitResult
 
 MOST_DIGITS = 1_000
-
-
-def _expired(request: Request, track: Track) -> bool:
-    if len(track.pieces) % 16 == 1:
-        share = float(track.time / request.until) if request.until else 0
-        progress(f"following the orbit, at time {clipped(track.time, 10**99):.4g}", share, 1)
-    return stopped() is not None
 
 
 def orbit(
@@ -50,7 +37,7 @@ def orbit(
         problem = load_numeric_problem(system, set)
         request = read_request(problem, start, radius, until, whole_number(digits, "digits", 1, MOST_DIGITS))
         derivation = derivation_for(problem, to_limits=request.until is None)
-        derivation.claim(prove_orbit(derivation, request, partial(_expired, request)))
+        derivation.claim(prove_orbit(derivation, request))
         certificate = certify_sections([derivation.section()], result="orbit")
         (section,) = certificate.verdict.sections
         result = OrbitResult._of(findings(section), certificate)._saved(out)

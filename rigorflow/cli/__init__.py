@@ -13,7 +13,7 @@ import click
 from .. import __version__
 from ..api.result import Result
 from ..checker.core.limits import Refusal
-from ..checker.present.terminal import EXIT_CODES, printable, write_any_letter
+from ..checker.present.terminal import EXIT_CODES, printable, wrapped, write_any_letter
 from ..errors import InputError, Undecided
 from ..runtime.deadline import INTERRUPTED, Deadline, Stopped
 from ..runtime.signals import abortable, signals_stop
@@ -57,7 +57,7 @@ def _outcome(arguments: Sequence[str]) -> Result | None:
 
 
 def _text(result: Result, as_json: bool) -> str:
-    return json.dumps(result.to_json()) if as_json else str(result)
+    return json.dumps(result.to_json()) if as_json else wrapped(str(result))
 
 
 def run(arguments: Sequence[str]) -> int:

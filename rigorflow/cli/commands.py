@@ -29,6 +29,10 @@ def prove(only_list: bool, **arguments: object) -> object:
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--expect", multiple=True, metavar="NAME", help="Fail unless a certificate earns NAME. May be repeated.")
+@click.option("--full", is_flag=True, help="Print every statement, also for several files.")
+@click.option("--steps", is_flag=True, help="Print each proof too, as show does.")
+@options.jobs
+@click.option("--max-work", type=click.IntRange(min=1), metavar="UNITS", help="The limit on work for each file.")
 @options.json_flag
 def verify(**arguments: object) -> object:
     """Check certificates, or folders of them, and say what each proves."""

@@ -152,7 +152,7 @@ class PlaneSearch:
         return [fact for end, label in labels.items() for fact in introduce(self.derivation, end, label)]
 
 
-def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth: int, _: object = None) -> None:
+def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth: int) -> None:
     """Take and claim the steps that give each cell its limit, where one can be proved."""
     search = PlaneSearch(derivation, box, plane, depth)
     try:

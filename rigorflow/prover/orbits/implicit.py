@@ -20,11 +20,11 @@ MOST_UNKNOWNS = 1_200
 SPARE_POWERS = 2
 
 
-def hessian_series(survey: FieldAlong, powers: int) -> Array:
+def hessian_series(along: FieldAlong, powers: int) -> Array:
     """The first coefficients of ∂²G(u(s, 0)), indexed by power, row and column."""
-    size, unit = len(survey.curve), 1 << survey.precision
+    size, unit = len(along.curve), 1 << along.precision
     hessian = np.zeros((powers, size, size))
-    for i, row in enumerate(survey.hessian):
+    for i, row in enumerate(along.hessian):
         for j, series in enumerate(row):
             values = [value / unit for value in series[0][:powers]]
             hessian[: len(values), i, j] = hessian[: len(values), j, i] = values
@@ -39,10 +39,10 @@ def correction(inverse: Array, residual: list[list[int]]) -> list[list[int]]:
     return [[int(value) << shift + GUARD_BITS for value in row] for row in changes]
 
 
-def _jacobian(survey: FieldAlong, length: float, order: int) -> Array:
+def _jacobian(along: FieldAlong, length: float, order: int) -> Array:
     """Of the defect's coefficients and then the jump, with respect to the curve's coefficients."""
-    size, powers = len(survey.curve), order + 1 + SPARE_POWERS
-    hessian, blocks = hessian_series(survey, powers), np.zeros((powers + 1, size, order + 1, size))
+    size, powers = len(along.curve), order + 1 + SPARE_POWERS
+    hessian, blocks = hessian_series(along, powers), np.zeros((powers + 1, size, order + 1, size))
     for power in range(order + 1):
         blocks[power:powers, :, power] = length * hessian[: powers - power]
         blocks[max(power - 1, 0), :, power] += 2 * power * np.eye(size)
@@ -50,7 +50,7 @@ def _jacobian(survey: FieldAlong, length: float, order: int) -> Array:
     return blocks.reshape((powers + 1) * size, -1)
 
 
-def _residual(survey: FieldAlong, start: list[list[int]], length: Fraction, order: int) -> list[list[int]]:
+def _residual(along: FieldAlong, start: list[list[int]], length: Fraction, order: int) -> list[list[int]]:
     def entry(position: list[int], force: list[int], power: int) -> int:
         speed, push = sum(position[power + 1 : power + 2]), sum(force[power : power + 1])
         return 2 * (power + 1) * speed + push * length.numerator // length.denominator
@@ -58,9 +58,9 @@ def _residual(survey: FieldAlong, start: list[list[int]], length: Fraction, orde
     defects = [
         [entry(position, force, power) for position, force in zip(series, forces, strict=True)]
         for power in range(order + 1 + SPARE_POWERS)
-        for series, forces in zip(survey.curve, survey.gradient, strict=True)
+        for series, forces in zip(along.curve, along.gradient, strict=True)
     ]
-    ends = zip(at_time(survey.curve, -1), start, strict=True)
+    ends = zip(at_time(along.curve, -1), start, strict=True)
     return defects + [[part[0] - value for part, value in zip(series, row, strict=True)] for series, row in ends]
 
 
@@ -70,10 +70,10 @@ def _solve(tube: Tube, now: Band, length: Fraction, order: int, bits: int) -> li
     curve, last = [[[value, *[0] * order] for value in row] for row in start], math.inf
     for iteration in range(12 + bits // 16):
         checkpoint()
-        survey = tube.field_along(curve, precision)
-        jacobian = _jacobian(survey, float(length), order)
+        along = tube.field_along(curve, precision)
+        jacobian = _jacobian(along, float(length), order)
         inverse = np.linalg.pinv(jacobian, rcond=1e-15)
-        changes = correction(inverse, _residual(survey, start, length, order))
+        changes = correction(inverse, _residual(along, start, length, order))
         for index, row in enumerate(changes):
             for part, change in zip(curve[index % size], row, strict=True):
                 part[index // size] -= change

@@ -25,9 +25,9 @@ class Fitted:
     drift: Fraction
 
 
-def least_rate(survey: FieldAlong, radius: Fraction) -> Fraction:
-    size, unit = len(survey.curve), 1 << survey.precision
-    padded = [[row + [0] * (size - len(row)) for row in rows] for rows in survey.lower_hessians(radius)]
+def least_rate(along: FieldAlong, radius: Fraction) -> Fraction:
+    size, unit = len(along.curve), 1 << along.precision
+    padded = [[row + [0] * (size - len(row)) for row in rows] for rows in along.lower_hessians(radius)]
     spectra = np.linalg.eigvalsh((np.array(padded, dtype=object) / unit).astype(float))
     rate = 1e-14 * size * float(np.abs(spectra).max()) - float(spectra[:, 0].min())
     return short_above(Fraction(rate) + Fraction(2, unit))
@@ -39,8 +39,8 @@ def fit(
     """The hint is a guess at the rate. With no length, the piece is a trap."""
     precision = bits + GUARD_BITS
     first = before.error_about(at_time(curve, -1), precision)
-    survey = tube.field_along(curve, precision)
-    drift = survey.drift(length or Fraction(1))
+    along = tube.field_along(curve, precision)
+    drift = along.drift(length or Fraction(1))
     if length is None:
         needed = max(first, drift / Fraction(-hint)) if hint < 0 else first
     else:
@@ -48,7 +48,7 @@ def fit(
         needed = (first + drift / max(Fraction(1), -exponent)) * Fraction(math.exp(max(clipped(exponent, 8), 0)))
     for _ in range(ATTEMPTS):
         radius = short_above(needed * (8 if needed < NEGLIGIBLE else Fraction(11, 10)), 2)
-        piece = Piece(length, precision, curve, radius, least_rate(survey, radius))
+        piece = Piece(length, precision, curve, radius, least_rate(along, radius))
         if piece.rate >= 0 if length is None else piece.rate * length > 64:
             break
         needed = final_error(first, drift, piece)

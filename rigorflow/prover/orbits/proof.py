@@ -96,7 +96,6 @@ def _places(found: Found) -> int:
 def prove_orbit(
     derivation: Derivation,
     request: Request,
-    _: object = None,
     *,
     places: int | None = None,
     ends_in: Level | None = None,
