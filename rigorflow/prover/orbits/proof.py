@@ -11,6 +11,7 @@ from ...checker.dynamics.bounds import Bounded
 from ...checker.dynamics.sets import Level, Point
 from ...checker.dynamics.walls import Ends
 from ...checker.enclosures.intervals import ZERO, over
+from ...checker.tubes.basins import Well
 from ...checker.tubes.goals import Goals, leaves_of, named_signs
 from ...checker.tubes.orbits import Orbit, Request, enclose_constants, orbit, rest
 from ...errors import Undecided
@@ -27,7 +28,7 @@ SLICES = (1, 8, 64, 512)
 
 def tube_field_of(derivation: Derivation, start: Box, with_goals: bool) -> TubeField:
     context = derivation.context
-    ends = derivation.facts(Ends) if with_goals else []
+    ends = [*derivation.facts(Ends), *derivation.facts(Well)] if with_goals else []
     goals = Goals(context, leaves_of(context, start), ends) if ends else None
     return TubeField(context.system, balanced_weight(context.system, start), goals)
 
