@@ -139,4 +139,4 @@ class TestPremisesAreAboutTheRightSet:
         premises += (Point(region, None) for region in sets)
         assert self.toy.run("enclosures.no-spurious-minimum", {"sets": ["A", "B", "C"]}, *premises)
         with refused(WORK), metered(1000):
-            self.toy.run("enclosures.no-spurious-minimum", {"sets": ["A", "B", "C"] * 100}, *premises)
+            self.toy.run("enclosures.no-spurious-minimum", {"sets": ["A", *"B" * 300, "C"]}, *premises)
