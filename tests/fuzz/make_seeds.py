@@ -9,7 +9,6 @@ from rigorflow.models.load import load_problem
 from rigorflow.prover.certificate import certify_sections, encode
 from rigorflow.prover.derivation import Derivation
 from rigorflow.prover.elimination import critical as elimination
-from rigorflow.runtime.workers import Workers
 from tests.fuzz.mutants import SEEDS
 
 ROOT = SEEDS.parents[2]
@@ -68,8 +67,7 @@ def excerpt(name, number, *rules):
 
 def eliminated():
     derivation = Derivation(load_problem(RANK_ONE, {"kappa": 1}))
-    with Workers(None, None, None) as workers:
-        elimination.search(derivation, 3, workers=workers)
+    elimination.search(derivation, 3)
     return certify_sections([derivation.section()], result="critical").data
 
 
