@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from ..checker.present.results.basins import findings
 from ..files import PathLike, check_outputs
+from ..models.arguments import check_plot, read_rectangle, whole_number
 from ..models.load import Settings, load_numeric_problem
 from ..prover.basins.search import prove_basins
 from ..prover.certificate import certify_sections
 from ..runtime.command import running
 from ..runtime.pool import default_jobs
 from ..runtime.tasks import checker_map
-from .arguments import check_plot, read_rectangle, whole_number
 from .basins_result import BasinsResult
 from .flows import derivation_for
 

@@ -7,6 +7,7 @@ from ..checker.present.results.critical import findings
 from ..checker.present.results.formulas import about_system, write_formulas
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_outputs
+from ..models.arguments import read_box, whole_number
 from ..models.invariants import find_invariants, with_invariants
 from ..models.load import Settings, load_numeric_problem
 from ..models.problem import Problem
@@ -18,7 +19,6 @@ from ..runtime.command import running
 from ..runtime.deadline import Stopped
 from ..runtime.tasks import checker_map
 from ..runtime.workers import Workers
-from .arguments import read_box, whole_number
 from .critical_result import CriticalResult
 
 MOST_DIGITS = 5_000

@@ -4,15 +4,13 @@ from dataclasses import replace
 
 from ..checker.present.results.orbit import findings
 from ..files import PathLike, check_outputs
+from ..models.arguments import check_plot, read_request
 from ..models.load import Settings, load_numeric_problem
 from ..prover.certificate import certify_sections
 from ..prover.orbits.proof import prove_orbit
 from ..runtime.command import running
-from .arguments import check_plot, read_request, whole_number
 from .flows import derivation_for
 from .orbit_result import OrbitResult
-
-MOST_DIGITS = 1_000
 
 
 def orbit(
@@ -35,7 +33,7 @@ def orbit(
     check_plot(plot)
     with running(time_limit=time_limit):
         problem = load_numeric_problem(system, set)
-        request = read_request(problem, start, radius, until, whole_number(digits, "digits", 1, MOST_DIGITS))
+        request = read_request(problem, start, radius, until, digits)
         derivation = derivation_for(problem, to_limits=request.until is None)
         derivation.claim(prove_orbit(derivation, request))
         certificate = certify_sections([derivation.section()], result="orbit")

@@ -11,12 +11,13 @@ from ..checker.present.terminal import printable
 from ..checker.tubes.orbits import Request
 from ..errors import InputError, shown
 from ..files import PathLike
-from ..models.names import normal_name
-from ..models.numbers import exact_number, exact_numbers
-from ..models.problem import Problem
+from .names import normal_name
+from .numbers import exact_number, exact_numbers
+from .problem import Problem
 
 FIGURE_FORMATS = ("png", "pdf", "svg")
 LARGEST_START = 10**60
+MOST_ORBIT_DIGITS = 1_000
 
 
 def whole_number(given: object, name: str, least: int, most: int) -> int:
@@ -47,11 +48,16 @@ def read_box(box: object, size: int) -> Box:
     return tuple((low, high) for low, high in sides) * (size // len(sides))
 
 
-def read_request(problem: Problem, start: object, radius: object, until: object, digits: int) -> Request:
-    variables, centre = problem.system.variables, exact_numbers(start, "the start")
-    if len(centre) != len(variables):
+def read_point(problem: Problem, given: object, name: str) -> tuple[Fraction, ...]:
+    variables, point = problem.system.variables, exact_numbers(given, name)
+    if len(point) != len(variables):
         count = "1 number" if len(variables) == 1 else f"{len(variables)} numbers"
-        raise InputError(f"the start needs {count}, for {', '.join(variables)}, and has {len(centre)}")
+        raise InputError(f"{name} needs {count}, for {', '.join(variables)}, and has {len(point)}")
+    return tuple(point)
+
+
+def read_request(problem: Problem, start: object, radius: object, until: object, digits: object) -> Request:
+    variables, centre = problem.system.variables, read_point(problem, start, "the start")
     half_width = exact_number(radius, "the radius")
     if half_width < 0:
         raise InputError(f"the radius may not be negative: {shown(radius)}")
@@ -64,7 +70,7 @@ def read_request(problem: Problem, start: object, radius: object, until: object,
         value = values(problem.system.invariants[name])[0]
         if value != level.number():
             raise InputError(f"the start fixes the leaf, and has {name} = {exact(value)}; leave out --set {name}")
-    request = Request(centre, half_width, time, digits)
+    request = Request(centre, half_width, time, whole_number(digits, "digits", 1, MOST_ORBIT_DIGITS))
     if half_width:
         _check_size(request.box)
     return request
