@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..checker.core.wording import listed
+from ..checker.core.wording import Wording, listed, plain
 from ..checker.present.results.analyze import AnalyzeFindings
 from ..checker.present.statements import proof_lines
 from ..reporting.formulas import typeset
@@ -38,12 +38,20 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
             f"Some local minimum is not global{where}": self.spurious_minimum,
         }
 
+    def _headline(self) -> str:
+        if self.certificate is None or not self.converges:
+            return f"UNDECIDED: {self.reason}."
+        context = self.certificate.verdict.sections[0].context
+        condition = f", if {plain(Wording(context).atoms(context.domain))}" if context.domain else ""
+        return f"PROVED: every orbit converges{condition}."
+
     def _lines(self) -> list[str]:
-        condition = f", if {listed(map(typeset, self.domain))}" if self.domain else ""
-        lines = [f"PROVED: every orbit converges{condition}." if self.converges else f"UNDECIDED: {self.reason}.", ""]
+        lines = [self._headline(), ""]
         lines += (f"  Invariant {name} = {typeset(formula)}" for name, formula in self.invariants.items())
         lines += (f"  {question}: {ANSWERS[answer]}" for question, answer in self._questions().items())
         lines += (f"\nWhy undecided: {note}." for note in self.notes)
+        if self.stopped is not None:
+            lines.append(f"\nThe search was cut short: {self.stopped}.")
         if self.certificate is not None and self.converges:
             lines += ["", "Theorem", *proof_lines(self.certificate.verdict)]
         return lines

@@ -106,3 +106,8 @@ def test_a_headline_counts_a_continuum_only_if_it_meets_the_box():
 def test_the_text_does_not_call_the_loss_by_a_variables_letter():
     system = {"variables": ["L"], "loss": "L^2"}
     assert "∂²L" not in str(rigorflow.critical(system)) and "\n  L = " not in str(rigorflow.model(system))
+
+
+def test_the_headline_of_analyze_gives_the_domain():
+    result = rigorflow.analyze({"variables": ["x"], "loss": "a*x^2", "symbols": {"a": ">= 1"}})
+    assert str(result).startswith("PROVED: every orbit converges, if a ≥ 1.")
