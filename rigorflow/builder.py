@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from .checker.core import layers
 from .checker.core.atoms import Atom, Value, eq, ge, gt, le, lt, ne
@@ -21,15 +22,48 @@ from .checker.core.reader import IDENTIFIER
 from .checker.core.step import Clause, Fact, Rule
 from .checker.core.system import unit
 from .errors import InputError, Undecided, shown
+from .exact.factoring import lowest_terms
+from .exact.matrices import adjugate
+from .exact.squares import Square, definite_on_box, eigenvalue_floor, tensor_squares, total
 from .models.load import Settings, load_problem
 from .models.numbers import exact_number
 from .models.problem import Problem
+from .prover import identities
 from .prover.algebra.justify import Hint
 from .prover.certificate import Certificate, certify_sections
 from .prover.derivation import Derivation
+from .prover.identities import peel
 from .runtime.deadline import checkpoint
 
-__all__ = ["Certificate", "Proof", "certify", "eq", "ge", "gt", "le", "lt", "ne", "split"]
+if TYPE_CHECKING:
+    from .prover.critical.points import CertifiedPoint
+
+__all__ = [
+    "Atom",
+    "Certificate",
+    "Clause",
+    "Fact",
+    "Poly",
+    "Proof",
+    "Region",
+    "Square",
+    "Value",
+    "adjugate",
+    "certify",
+    "definite_on_box",
+    "eigenvalue_floor",
+    "eq",
+    "ge",
+    "gt",
+    "le",
+    "lowest_terms",
+    "lt",
+    "ne",
+    "peel",
+    "split",
+    "tensor_squares",
+    "total",
+]
 
 _EXACT_LAYERS = ("core", "dynamics", "vectors")
 
@@ -100,6 +134,10 @@ class Proof:
         """The partial derivatives of the loss, in the order of the variables."""
         return tuple(self.loss.derivative(name) for name in self._context.system.variables)
 
+    def hessian(self, first: Poly, second: Poly) -> Poly:
+        """The second derivative of the loss in two directions, each a `vector`."""
+        return self._context.system.inner(first, self._context.system.hessian(second))
+
     def symbol(self, name: str) -> Poly:
         """A variable, a parameter or a defined symbol, by its name; or an invariant's name, for a bound."""
         if name not in {*self._context.all_symbols, *self._context.system.invariants}:
@@ -133,9 +171,17 @@ class Proof:
         """A new symbol for √(value / over), which is proved positive."""
         return self._define(name, value, over, root=True)
 
-    def set(self, label: str, *conditions: Atom, on_leaf: bool = False) -> Region:
-        """Name the set of points, or of points of the leaf, that meet the conditions."""
-        self.apply("set", label=label, conditions=_atoms(conditions), on_leaf=on_leaf or None)
+    def set(
+        self,
+        label: str,
+        *conditions: Atom,
+        on_leaf: bool = False,
+        critical: bool = False,
+        box: Sequence[tuple[Fraction, Fraction]] | None = None,
+    ) -> Region:
+        """Name the points that meet the conditions and, if so asked, are on the leaf, critical and in the box."""
+        marks = {"on_leaf": on_leaf or None, "critical": critical or None, "box": box}
+        self.apply("set", label=label, conditions=_atoms(conditions), using=(), **marks)
         return self._context.regions[label]
 
     def members(self, region: Region) -> tuple[Atom, ...]:
@@ -165,6 +211,16 @@ class Proof:
             hint = Hint(conclusions[0].poly if of is None else Poly.of(of), Poly.of(times), parts)
         return self._derivation.lemma(Clause(_atoms(given), conclusions), using, hint)
 
+    def nonnegative(
+        self, poly: Poly, squares: Iterable[Square], *, times: Value = 1, multiples: identities.Multiples = ()
+    ) -> Clause:
+        """Prove with no search that poly ≥ 0 where each g is 0, from times · poly = Σ squares + Σ multiplier · g."""
+        return identities.nonnegative(self._derivation, poly, squares, times, multiples)
+
+    def all_vanish(self, squares: Sequence[Square]) -> None:
+        """Prove the lemmas that each base is 0 where the sum of the squares is at most 0."""
+        identities.all_vanish(self._derivation, squares)
+
     def apply(self, rule: str, *, using: Sequence[Clause] = (), **witness: object) -> Fact:
         """Use a rule of the checker. Its premises are found among the earlier facts, and its algebra is proved."""
         exact = {key: value if key == "power" else _exact(value) for key, value in witness.items() if value is not None}
@@ -175,6 +231,46 @@ class Proof:
             exact["unknowns"] = [self.unknown(f"ξ{index + 1}") for index in range(max(sizes, default=0))]
         checkpoint()
         return self._derivation.take(_rule_named(rule), exact, using)
+
+    def _numeric_problem(self) -> Problem:
+        if self._context.parameters or not self._context.system.in_coordinates:
+            raise InputError("an enclosure needs a system in coordinates, without parameters")
+        return self._derivation.problem
+
+    def critical_point(self, label: str, *, near: object) -> "CertifiedPoint":
+        """Enclose the nondegenerate critical point near these coordinates: of the leaf, if there is one."""
+        from .models.arguments import read_point
+        from .prover.critical.points import PointProver
+        from .prover.elimination.critical import in_standard_box
+
+        guess, prover = read_point(self._numeric_problem(), near, "the guess"), PointProver(self._derivation)
+        zero = prover.isolate(guess)
+        if zero is None:
+            raise Undecided("no nondegenerate critical point was found near the guess")
+        return prover.certify(in_standard_box(prover, zero), label)
+
+    def orbit(
+        self,
+        start: object,
+        *,
+        radius: object = 0,
+        until: object = None,
+        digits: int = 12,
+        places: int | None = None,
+        ends_in: Fact | None = None,
+    ) -> Fact:
+        """Enclose orbits as the command `orbit` does, with the walls proved so far. The fact can only be claimed.
+
+        The bound has so many decimal `places`. `ends_in` is the `level` of a set with a box that holds the limits.
+        """
+        from .checker.dynamics.sets import Level
+        from .models.arguments import read_request
+        from .prover.orbits.proof import prove_orbit
+
+        if ends_in is not None and not isinstance(ends_in, Level):
+            raise InputError("ends_in must be a fact of the rule `level`")
+        request = read_request(self._numeric_problem(), start, radius, until, digits)
+        return prove_orbit(self._derivation, request, places=places, ends_in=ends_in)
 
     @contextmanager
     def assuming(self, *conditions: Atom, **sample: object) -> Iterator[None]:

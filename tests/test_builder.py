@@ -8,7 +8,8 @@ from fractions import Fraction
 import pytest
 
 from rigorflow import InputError, Undecided
-from rigorflow.builder import Proof, certify, eq, ge, gt, le, lt, ne, split
+from rigorflow.builder import Proof, Square, certify, eq, ge, gt, le, lt, ne, split
+from rigorflow.runtime.deadline import Deadline, Stopped, within
 
 
 def plane(**more):
@@ -152,3 +153,40 @@ def test_a_name_must_be_earned():
     proof.claim(proof.apply("invariant", function=x**2 - y**2))
     with pytest.raises(Undecided, match="is not earned"):
         certify(proof, name="remark-5.4")
+
+
+def test_a_known_sum_of_squares_needs_no_search_and_a_wrong_one_is_undecided():
+    proof = Proof({"variables": ["x", "y"], "loss": "x^4 + x*y^2"})
+    x, y = proof.variables
+    assert proof.hessian(proof.vector(1, 0), proof.vector(1, 1)) == 12 * x**2 + 2 * y
+    squares = [Square(1, x - y), Square(3, y, (x,))]
+    lemma = proof.nonnegative((x**2 + 3 * x * y**2) / 2, squares, times=2, multiples=[(y, 2 * x - y)])
+    assert (set(lemma.given), lemma.then) == ({ge(x), eq(y, 2 * x)}, (ge(x**2 + 3 * x * y**2),))
+    proof.claim(lemma)
+    certify(proof)
+    with pytest.raises(Undecided, match="identity does not hold"):
+        proof.nonnegative(x**2 + 3 * x * y**2, squares)
+
+
+def test_a_script_can_enclose_points_and_orbits():
+    proof = Proof({"variables": ["x"], "loss": "(x^2 - 2)^2"})
+    point = proof.critical_point("P", near="1.4")
+    ((low, high),) = point.enclosed.box
+    assert low > 0 and low**2 <= 2 <= high**2 and high - low < Fraction(1, 10**11)
+    proof.claim(point.enclosed, point.spectrum, proof.orbit([-1], digits=3))
+    ((low, high),) = certify(proof).verdict.sections[0].claims[-1].fact.limit.box
+    assert high < 0 and high**2 <= 2 <= low**2
+    with pytest.raises(InputError, match="needs 1 number"):
+        proof.critical_point("Q", near=[1, 2])
+    symbolic = Proof({"variables": ["x"], "loss": "a*x^2", "symbols": {"a": "> 0"}})
+    with pytest.raises(InputError, match="without parameters"):
+        symbolic.orbit([1])
+
+
+def test_the_search_for_a_lemma_stops_at_the_deadline_and_can_go_on():
+    proof = Proof({"variables": ["x", "y"], "loss": "x^2 + y^2"})
+    x, y = proof.variables
+    with within(Deadline.after(0)), pytest.raises(Stopped):
+        proof.lemma(gt(x**2 - x * y + y**2), given=[eq(x * y, 1)])
+    proof.claim(proof.lemma(gt(x**2 - x * y + y**2), given=[eq(x * y, 1)]))
+    certify(proof)

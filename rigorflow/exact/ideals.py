@@ -70,10 +70,11 @@ def echelon(
         yield columns[pivot] if pivot < width else None, multiples.multipliers(weights)
 
 
-def syzygies(polys: Sequence[Poly], variables: Sequence[str], degree: int) -> Iterator[list[Poly]]:
+def syzygies(polys: Sequence[Poly], variables: Sequence[str], degree: int) -> list[list[Poly]]:
     """A basis of the multipliers with Σ multiplier · poly = 0, where no product passes the degree.
 
     Those that use the last polynomial come last, by the rising degree of its multiplier.
     """
     multiples = _Multiples(polys, variables, degree)
-    return map(multiples.multipliers, kernel(equations(multiples.products), len(multiples.products)).values())
+    basis = kernel(equations(multiples.products), len(multiples.products))
+    return list(map(multiples.multipliers, basis.values()))

@@ -56,7 +56,10 @@ def _dense_reduction(rows: Sequence[_Row], width: int) -> dict[int, _Row]:
 
 
 def row_reduced(rows: Iterable[Mapping[int, Rational]]) -> dict[int, Row]:
-    """The reduced echelon form: its rows that are not 0, from the top, each under the column of its leading 1."""
+    """The reduced echelon form: its rows that are not 0, from the top, each under the column of its leading 1.
+
+    Rows that fill in go to FLINT in one call, which no deadline stops; a thousand of them can take seconds.
+    """
     given = [{column: to_fmpq(entry) for column, entry in row.items() if entry} for row in rows]
     width = 1 + max((max(row) for row in given if row), default=0)
     # FLINT's matrices are dense, so they pay only once the rows fill in.

@@ -80,5 +80,5 @@ def test_high_terms_cancel_in_an_ideal():
         lead: multipliers[0] * polys[0] + multipliers[1] * polys[1] for lead, multipliers in echelon(polys, "xy", 3)
     }
     assert sums[(("y", 2),)] == y**2 - x
-    assert list(syzygies(polys, "xy", 3)) == []
-    assert list(syzygies(polys, "xy", 4)) == [[-polys[1], polys[0]]]
+    assert syzygies(polys, "xy", 3) == []
+    assert syzygies(polys, "xy", 4) == [[-polys[1], polys[0]]]

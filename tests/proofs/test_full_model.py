@@ -84,9 +84,9 @@ def test_the_minimum_at_ten_is_a_saddle_at_eleven():
     ("cov", "N", "bound", "least"),
     [
         # The least eigenvalue is 1, and Γ⁻¹ has the eigenvalues 1/(5n + 1) and 1/(7n + 3).
-        ("2,1;1,2", "symbolic", "8·L(𝐱(0))·M + κ² + 16·M", "−5/2·W11 − 4·W12 − 5/2·W22"),
+        ("2,1;1,2", "symbolic", "8·L(𝐱(0))·M + κ₀² + 16·M", "−5/2·W11 − 4·W12 − 5/2·W22"),
         # Γ = diag(6, 6, 9): a repeated eigenvalue is no obstacle here.
-        ("2,2,4", 2, "κ² + 2·L(𝐱(0)) + 8", "−48/35"),
+        ("2,2,4", 2, "κ₀² + 2·L(𝐱(0)) + 8", "−48/35"),
     ],
 )
 def test_other_covariances(cov, N, bound, least):

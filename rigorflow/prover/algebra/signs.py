@@ -110,10 +110,14 @@ def _by_factors(scope: Scope, form: Form, effort: int) -> None:
         from_sum(scope, form.poly, ONE, [form.poly], effort)
 
 
-def _term_by_term(scope: Scope, form: Form, _: int) -> None:
+def _term_by_term(scope: Scope, form: Form, effort: int) -> None:
     groups = form.by_moving_monomial
     if len(groups) == 1:
         groups = scope.forms.by_monomial(form.poly, form.symbols)
+    elif effort:
+        # The sum fails at its first unknown sign, but those of later coefficients may serve a guess.
+        for _, coefficient in groups:
+            as_product(scope, coefficient, 0)
     if len(groups) > 1:
         from_sum(scope, form.poly, ONE, (monomial * part for monomial, part in groups), 0)
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import comb
 
@@ -17,6 +18,7 @@ from ...errors import Undecided
 from ...exact.conversions import to_flint, to_fmpq
 from ...exact.ideals import syzygies
 from ...runtime.deadline import checkpoint
+from ...runtime.tasks import run_apart
 from ..critical.numbers import midpoint
 from ..critical.points import PointProver, known
 from ..derivation import Derivation
@@ -29,6 +31,7 @@ CLOSE = Fraction(1, 10**80)
 LARGEST_DENOMINATOR = 10**30
 MOST_MATCHINGS = 5_000
 MOST_MONOMIALS = 1_500
+QUICK_MONOMIALS = 500  # with more, one row reduction may outlast a time limit
 
 
 def _rational(value: Fraction) -> Fraction | None:
@@ -90,10 +93,11 @@ class EqualLosses:
         """Polynomials h and mᵢ with h·excess = Σ mᵢ·equationᵢ, by rising degree."""
         variables = self._system.variables
         for degree in range(excess.degree(), 4 * excess.degree() + 1):
-            if comb(len(variables) + degree, degree) > MOST_MONOMIALS:
+            if (count := comb(len(variables) + degree, degree)) > MOST_MONOMIALS:
                 return
             checkpoint()
-            for *multipliers, factor in syzygies([*equations, -excess], variables, degree):
+            find = partial(syzygies, [*equations, -excess], variables, degree)
+            for *multipliers, factor in find() if count <= QUICK_MONOMIALS else run_apart(find):
                 if factor:
                     yield factor, multipliers
 
