@@ -3,6 +3,7 @@
 python tests/benchmarks/bench_versions.py OLD [WORD …]
 
 OLD is a checkout or a git revision. With words, only the commands that hold one of them are run.
+The best of several runs counts, so the code is compiled already, as it is in an installed package.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 START = "1/2,1/4,-1/2,1"
+UNDECIDED = 3  # the exit code of a map of basins with cells left open
 # Each version reads its own examples and certificates, under {root}.
 COMMANDS = [
     "prove remark-5.4 --force",
@@ -48,15 +50,16 @@ def checkout(version, scratch):
     return Path(scratch)
 
 
-def cpu_seconds(root, command):
+def cpu_seconds(root, command, cache):
     arguments = [word.format(root=root) for word in command.split()]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"PYTHONPATH": str(root)}
+        environment = os.environ | {"PYTHONPATH": str(root), "PYTHONPYCACHEPREFIX": cache}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         done = subprocess.run(
             [sys.executable, "-m", "rigorflow", *arguments], cwd=folder, env=environment, capture_output=True
         )
-    if done.returncode:
+    if done.returncode not in (0, UNDECIDED):
         raise SystemExit(f"{root}: `{command}` ended with {done.returncode}\n{done.stderr.decode()}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -66,14 +69,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("old")
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--runs", type=int, default=3, help="the best of so many runs counts")
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as cache:
         roots = checkout(options.old, scratch), ROOT
         print("| command | old, s | new, s | ratio |\n|---|--:|--:|--:|")
         for command in COMMANDS:
             if not options.words or any(word in command for word in options.words):
-                runs = [[cpu_seconds(root, command) for root in roots] for _ in range(options.runs)]
+                runs = [[cpu_seconds(root, command, cache) for root in roots] for _ in range(options.runs)]
                 old, new = map(min, zip(*runs, strict=True))
                 print(f"| `{command.replace('{root}/', '')}` | {old:.2f} | {new:.2f} | {new / old:.2f} |", flush=True)
 
