@@ -1,5 +1,6 @@
 """The command line: arguments in, facts out. Each command imports its work only when it runs."""
 
+import gc
 import json
 import os
 import sys
@@ -79,6 +80,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     write_any_letter()
+    # The searches make many small objects and few cycles, and their matrices are too small to gain from threads.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         code = run(sys.argv[1:])
         print(end="", flush=True)
@@ -92,4 +96,5 @@ def main() -> NoReturn:
         # Without this, Python tries the streams again as it exits, and changes the exit code.
         for stream in (sys.stdout, sys.stderr):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # spares a last collection
     sys.exit(code)

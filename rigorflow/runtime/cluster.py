@@ -102,5 +102,7 @@ class Cluster:
             self._abandoned.put(future)
 
     def close(self) -> None:
-        self._closed.set()
-        self._thread.join(LEAST_PATIENCE_SECONDS)
+        """A cluster that was given up is not waited for."""
+        if not self._closed.is_set():
+            self._closed.set()
+            self._thread.join(LEAST_PATIENCE_SECONDS)
