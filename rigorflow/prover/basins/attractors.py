@@ -1,7 +1,7 @@
 """The attractors of a user's loss, as sets M1, M2, … numbered by loss and then by position."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import combinations
@@ -19,7 +19,7 @@ from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
 from ..derivation import Derivation
 from ..orbits.numbers import log2, short_above
-from ..orbits.pieces import widened, written_piece
+from ..orbits.pieces import least_rate, written_piece
 from ..orbits.rest import nearby_minimum, resting_piece
 from ..orbits.track import Track
 from ..orbits.tube_field import TubeField
@@ -61,9 +61,11 @@ def well_at(field: TubeField, position: Position) -> Attractor | None:
     if minimum is None or fitted is None:
         return None
     trap, low, high = fitted.piece, log2(fitted.piece.radius), 40.0
+    along = track.tube.field_along(trap.curve, trap.precision)
     while high - low > 0.1:
         middle = (low + high) / 2
-        wider = widened(track.tube, trap, short_above(Fraction(2**middle)))
+        radius = short_above(Fraction(2**middle))
+        wider = replace(trap, radius=radius, rate=least_rate(along, radius))
         trap, low, high = (wider, middle, high) if wider.rate < -minimum.gap / 64 else (trap, low, middle)
     box = rounded(fitted.end.box(), max(WELL_PLACES, 3 + round(-0.3 * low)))
     if sum((b - a) ** 2 for a, b in box) > trap.radius**2:

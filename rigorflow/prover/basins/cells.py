@@ -101,11 +101,12 @@ def _limits(track: Track) -> Limits | None:
     return Limits(end.box(), end.range_of(track.field.exact.loss)[0], tuple(middle), tuple(track.levels[:, 0].tolist()))
 
 
-def examine(plan: Plan, cell: Box, doubtful: bool, earliest: float) -> Report:
+def examine(plan: Plan, task: tuple[Box, bool, float]) -> Report:
     """A doubtful cell that gets no tube is also asked whether smaller cells could do better.
 
     The cell is not expected to reach a set before the time `earliest`.
     """
+    cell, doubtful, earliest = task
     track = Track(plan.field, cell, DEGREE, ACCURACY)
     reason, minimum = _run(plan, track, earliest)
     if minimum is not None:

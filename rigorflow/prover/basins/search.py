@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -19,7 +18,6 @@ from .attractors import Attractor, families, introduce, numbered, well_at
 from .cells import Plan, Report, examine, same_point
 from .forecasts import Forecast, Forecaster
 
-BATCH = 4
 ROUND = 1024
 MARGIN, LAST_MARGIN = 2.5, 1.25  # by which a cell is enlarged for its forecast
 BYTES_A_CELL = 80
@@ -43,15 +41,6 @@ class PlaneCell:
         """In preorder. Halves that are both undecided are not written."""
         entries = [entry for half in self.halves for entry in half.cover()]
         return [self.axis, *entries] if any(entry is not None for entry in entries) else [self.report.tube]
-
-
-def _examine_all(plan: Plan, cells: Sequence[tuple[Box, bool, float]]) -> list[Report]:
-    """The reports on these cells, or on the first few if the work is stopped."""
-    reports = []
-    with suppress(Stopped):
-        for cell in cells:
-            reports.append(examine(plan, *cell))
-    return reports
 
 
 class PlaneSearch:
@@ -102,15 +91,10 @@ class PlaneSearch:
         forecasts = list(zip(cells, self._forecasts(cells), strict=True))
         reports = [(cell, Report(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
         hopeful = [(cell, forecast.time) for cell, forecast in forecasts if forecast.cut is None]
-        groups = [hopeful[at : at + BATCH] for at in range(0, len(hopeful), BATCH)]
-        tasks = [
-            [(cell.box, sum(cell.cuts.values()) in DOUBTS and not time, 0.9 * time) for cell, time in group]
-            for group in groups
-        ]
+        tasks = [(cell.box, sum(cell.cuts.values()) in DOUBTS and not time, 0.9 * time) for cell, time in hopeful]
         text = f"cells with {min(sum(cell.cuts.values()) for cell in cells)} of at most {2 * self.depth} cuts"
-        for group, results in zip(groups, run_tasks(partial(_examine_all, self.plan), tasks, text), strict=True):
-            reports += zip((cell for cell, _ in group), results or (), strict=False)
-        return reports
+        results = zip(hopeful, run_tasks(partial(examine, self.plan), tasks, text), strict=True)
+        return reports + [(cell, report) for (cell, _), report in results if report is not None]
 
     def run(self) -> bool:
         """Whether the search got to its end."""

@@ -1,6 +1,7 @@
 """The field ∇G in machine floats, on polynomials in the parameters ξ, with all products of one depth at once."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -43,9 +44,7 @@ class Layers:
         forms[order, range(self.rows)] = 1
         for node, operation in enumerate(operations, first):
             if not isinstance(operation, Product):
-                forms[node] = (
-                    np.array([float(value) for value in operation.coefficients]) @ forms[list(operation.nodes)]
-                )
+                forms[node] = np.array(operation.coefficients, dtype=float) @ forms[list(operation.nodes)]
         self.outputs, self.layers, start = forms[outputs], [], first
         for depth in sorted({depths[node] for node in products}):
             pairs = [products[node] for node in order[first:] if depths[node] == depth]
@@ -75,23 +74,21 @@ def as_curve(coefficients: Array, bits: int) -> list[Series]:
     return [[trimmed([int(value) << GUARD_BITS for value in row]) for row in rows] for rows in scaled]
 
 
+@lru_cache(maxsize=16)
+def _pair_table(shape: Shape) -> tuple[NDArray[np.intp], ...]:
+    left, right = np.array([pair for pairs in shape.pairs for pair in pairs]).T
+    return left, right, np.cumsum([0, *map(len, shape.pairs[:-1])])
+
+
 class FloatField:
     def __init__(self, field: Field) -> None:
         self.size = len(field.variables)
         self._gradient = Layers(field.program, field.gradient)
         self._hessian = Layers(field.program, [node for row in field.hessian for node in row])
-        self._tables: dict[tuple[int, int], tuple[NDArray[np.intp], ...]] = {}
-
-    def _table(self, shape: Shape) -> tuple[NDArray[np.intp], ...]:
-        key = shape.parameters, shape.degree
-        if key not in self._tables:
-            left, right = np.array([pair for pairs in shape.pairs for pair in pairs]).T
-            self._tables[key] = left, right, np.cumsum([0, *map(len, shape.pairs[:-1])])
-        return self._tables[key]
 
     def taylor(self, shape: Shape, start: Array, levels: Array, order: int, unit: float) -> Array:
         """The orbit's coefficients in powers of t/unit, indexed by power, coordinate and monomial."""
-        program, size, (left, right, starts) = self._gradient, self.size, self._table(shape)
+        program, size, (left, right, starts) = self._gradient, self.size, _pair_table(shape)
         rows = np.zeros((order + 1, program.rows, len(shape.monomials)))
         rows[0, 0, 0], rows[0, 1 : 1 + size + len(levels)] = 1, np.vstack([start, levels])
         histories = [np.empty((2, order, layer.stop - layer.start, len(left))) for layer in program.layers]

@@ -1,7 +1,7 @@
 """From a curve to a piece that the checker accepts: a radius and a rate that fit each other."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -55,10 +55,6 @@ def fit(
         if needed < radius:
             return Fitted(piece, Band(tube.shape, at_time(curve, 1), precision, needed), drift)
     return None
-
-
-def widened(tube: Tube, trap: Piece, radius: Fraction) -> Piece:
-    return replace(trap, radius=radius, rate=least_rate(tube.field_along(trap.curve, trap.precision), radius))
 
 
 def written_piece(piece: Piece) -> dict[str, object]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
 from ...checker.core.context import Box
 from ...checker.tubes.cover import halves
@@ -28,16 +27,11 @@ MOST_CUTS_A_SIDE = 6
 class Found:
     cover: list[int | Track]
     stopped: str | None = None
+    sharp: bool = False
 
     @property
     def tracks(self) -> list[Track]:
         return [entry for entry in self.cover if isinstance(entry, Track)]
-
-
-class Attempt(NamedTuple):
-    track: Track
-    stopped: str | None
-    sharp: bool
 
 
 def bits_for(digits: int) -> int:
@@ -105,7 +99,7 @@ class BoxSearch:
         self._width = max(self._width, track.spread)
         return log2(band.error) <= max(self._width - 4, 1 - bits_for(self.request.digits - 1))
 
-    def attempt(self, box: Box) -> Attempt:
+    def attempt(self, box: Box) -> Found:
         """The best track for a cell."""
         until, results = self.request.until, []
         for degree in self.degrees:
@@ -115,7 +109,7 @@ class BoxSearch:
                 reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200))
             else:
                 reason = run_until(track, until)
-            results.append(Attempt(track, reason, reason is None and self._is_sharp(track)))
+            results.append(Found([track], reason, reason is None and self._is_sharp(track)))
             if results[-1].sharp or reason in ("time", "size", "no-trap"):
                 break
         return max(reversed(results), key=lambda result: (result.sharp, result.stopped is None))
@@ -151,13 +145,12 @@ class BoxSearch:
         axes = [axis for axis, (low, high) in enumerate(box) if 4 * (high - low) >= longest]
         return max(axes, key=lambda axis: sum(abs(sum(series[1 + axis])) for series in track.now.curve))
 
-    def cover(self, box: Box, attempt: Attempt) -> Found:
-        track, reason, sharp = attempt
-        whole = Found([track], reason)
+    def cover(self, box: Box, whole: Found) -> Found:
+        (track,), reason = whole.tracks, whole.stopped
         axis = self._axis(box, track)
         too_fine = (box[axis][1] - box[axis][0]) * 2**MOST_CUTS_A_SIDE <= 2 * self.request.radius
         spent = self.tries > (MOST_TRIES if reason else MOST_TRIES_FOR_SHARPNESS)
-        if sharp or spent or too_fine or reason not in (None, "spread", "growth"):
+        if whole.sharp or spent or too_fine or reason not in (None, "spread", "growth"):
             return whole
         entries: list[int | Track] = [axis]
         for half in halves(box, axis):
@@ -171,7 +164,7 @@ class BoxSearch:
     def run(self) -> Found:
         attempt = self.attempt(self.request.box)
         if attempt.stopped in ("spread", "growth") and (obstacle := self.obstacle()):
-            return Found([attempt.track], obstacle)
+            return Found(attempt.cover, obstacle)
         return self.cover(self.request.box, attempt)
 
 

@@ -1,12 +1,14 @@
-"""Taylor series of an orbit: in machine floats while their 53 bits suffice, and in Arb beyond that."""
+"""Taylor series of an orbit: in machine floats while their 53 bits suffice, and in Arb beyond that.
+
+An expansion is a series in t/unit. Its `sizes` are log₂ of each coefficient's size, and its `curve` is the series over
+a fraction of the unit, in s from −1 to 1, rounded to so many bits.
+"""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, repeat
 from operator import mul
-from typing import Any, Protocol
 
 import numpy as np
 from flint import arb, fmpz_poly
@@ -20,16 +22,6 @@ from ...runtime.deadline import checkpoint
 from ...runtime.precision import precision
 from .floats import Array, FloatField, as_curve, as_floats
 from .numbers import log2, trimmed
-
-
-class Expansion(Protocol):
-    """A Taylor series in t/unit."""
-
-    sizes: list[float]  # log₂ of each coefficient's size
-    working_bits: int  # of the arithmetic
-
-    def curve(self, fraction: Fraction, bits: int) -> list[Series]:
-        """The series over this fraction of the unit, in s from −1 to 1, rounded to so many bits."""
 
 
 @lru_cache(maxsize=64)
@@ -51,28 +43,14 @@ class FloatExpansion:
         return as_curve(self._series.transpose(1, 2, 0) * powers @ _centring(len(powers) - 1), bits)
 
 
-def _scaled(ball: Any, bits: int) -> int:
+def _size(ball: arb) -> float:
+    mantissa, exponent = map(int, ball.mid().man_exp())
+    return log2(mantissa) + exponent
+
+
+def _scaled(ball: arb, bits: int) -> int:
     mantissa, exponent = map(int, ball.mid().man_exp())
     return mantissa << exponent + bits if exponent + bits >= 0 else mantissa >> -exponent - bits
-
-
-class _Combination:
-    def __init__(self, coefficients: Sequence[Fraction], terms: list[list[Any]]) -> None:
-        self._terms = list(zip(map(to_arb, coefficients), terms, strict=True))
-        self.values: list[Any] = []
-
-    def extend(self, power: int) -> None:
-        first, *others = [coefficient * term[power] for coefficient, term in self._terms]
-        self.values.append(sum(others, first))
-
-
-class _Convolution:
-    def __init__(self, left: list[Any], right: list[Any]) -> None:
-        self._left, self._right = left, right
-        self.values: list[Any] = []
-
-    def extend(self, power: int) -> None:
-        self.values.append(sum(map(mul, self._left, self._right[power::-1])))
 
 
 class ArbExpansion:
@@ -82,33 +60,26 @@ class ArbExpansion:
         """The levels have the precision of the arithmetic."""
         self.working_bits = working_bits
         with precision(working_bits):
-            given = [(series, band.precision) for series in band.curve]
-            given += [(series, working_bits) for series in levels[0]]
-            nodes = [[arb(1)], *([arb((sum(series[0]), -bits))] for series, bits in given)]
-            self._series = nodes[1 : 1 + len(band.curve)]
-            for constant in (nodes[0], *nodes[1 + len(band.curve) :]):
-                constant += [arb(0)] * order
-            steps: list[_Convolution | _Combination] = []
-            for operation in field.program.operations[: max(0, max(field.gradient) + 1 - len(nodes))]:
-                if isinstance(operation, Product):
-                    steps.append(_Convolution(nodes[operation.left], nodes[operation.right]))
-                else:
-                    steps.append(_Combination(operation.coefficients, [nodes[node] for node in operation.nodes]))
-                nodes.append(steps[-1].values)
+            inputs = [arb((sum(series[0]), -band.precision)) for series in band.curve]
+            constants = [arb((sum(series[0]), -working_bits)) for series in levels[0]]
+            operations = field.program.operations[: max(0, max(field.gradient) - len(inputs) - len(constants))]
+            weights = [[] if isinstance(each, Product) else list(map(to_arb, each.coefficients)) for each in operations]
+        self._series = [[value] for value in inputs]
+        one, *padded = ([value, *[arb(0)] * order] for value in (arb(1), *constants))
+        results: list[list[arb]] = [[] for _ in operations]
+        nodes = [one, *self._series, *padded, *results]
         for power in range(order):
             checkpoint()
             with precision(working_bits):
-                for step in steps:
-                    step.extend(power)
+                for operation, factors, result in zip(operations, weights, results, strict=True):
+                    if isinstance(operation, Product):
+                        result.append(sum(map(mul, nodes[operation.left], nodes[operation.right][power::-1])))
+                    else:
+                        result.append(sum(map(mul, factors, [nodes[node][power] for node in operation.nodes])))
                 factor = to_arb(-unit / (power + 1))
                 for series, node in zip(self._series, field.gradient, strict=True):
                     series.append((nodes[node][power] * factor).mid())
-        self.sizes = [max(map(self._size, balls)) for balls in zip(*self._series, strict=True)]
-
-    @staticmethod
-    def _size(ball: Any) -> float:
-        mantissa, exponent = map(int, ball.mid().man_exp())
-        return log2(mantissa) + exponent
+        self.sizes = [max(map(_size, balls)) for balls in zip(*self._series, strict=True)]
 
     def curve(self, fraction: Fraction, bits: int) -> list[Series]:
         spare, curve = len(self.sizes) + 8, []
@@ -120,3 +91,6 @@ class ArbExpansion:
             centred = fmpz_poly(integers)(fmpz_poly([1, 1])).coeffs()
             curve.append([trimmed([(int(value) + (1 << spare - 1)) >> spare << GUARD_BITS for value in centred])])
         return curve
+
+
+Expansion = FloatExpansion | ArbExpansion
