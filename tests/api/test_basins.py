@@ -9,7 +9,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import rigorflow
-from rigorflow.prover.basins import search
+from rigorflow.prover.basins import cells, search
 from tests.api.scalar_model import velocity
 
 # The basins are the sides of x = 0, and the lower minimum is on the right.
@@ -71,16 +71,16 @@ def test_a_cluster_does_not_change_the_certificate(tilted):
 
 
 def test_a_worker_that_dies_loses_nothing(tilted, monkeypatch, tmp_path):
-    examine, parent = search.examine, os.getpid()
+    run_to_end, parent = cells.run_to_end, os.getpid()
 
     def dying_once(*arguments):
         if os.getpid() != parent and not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
             os._exit(1)
-        return examine(*arguments)
+        return run_to_end(*arguments)
 
     # A forked worker inherits the patch.
-    monkeypatch.setattr(search, "examine", dying_once)
+    monkeypatch.setattr(cells, "run_to_end", dying_once)
     monkeypatch.setattr("threading.active_count", lambda: 1)
     assert rigorflow.basins(TILTED, **PLANE, jobs=2).certificate.data == tilted.certificate.data
     assert (tmp_path / "died").exists()
