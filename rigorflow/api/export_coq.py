@@ -10,7 +10,7 @@ from ..checker.present.checked import check_file
 from ..checker.present.terminal import printable
 from ..coq.document import coq_document
 from ..errors import InputError
-from ..files import PathLike, check_writable, write_whole
+from ..files import PathLike, check_outputs, write_whole
 from .result import Result
 
 MODULE_FILE = re.compile(r"[A-Za-z][A-Za-z0-9_]*\.v")
@@ -47,15 +47,13 @@ def _command(path: Path) -> str:
 
 def export_coq(path: PathLike, *, out: PathLike) -> ExportedCoq:
     """Check a certificate and, unless it is rejected, write its algebra and its bounds on orbits for Coq to prove."""
-    target = check_writable(out)
+    check_outputs(out, inputs=[path])
     checked = check_file(Path(path))
-    if target.exists() and target.samefile(path):
-        raise InputError(f"the Coq file would replace the certificate {printable(str(path))}")
     if checked.verdict is None:
         return ExportedCoq(status="rejected", reason=checked.reason)
     try:
         document = coq_document(checked.verdict)
     except Refusal as refusal:
         raise InputError(f"the certificate is valid, but too large to write for Coq: {refusal}") from None
-    written = write_whole(target, document.text.encode())
+    written = write_whole(out, document.text.encode())
     return ExportedCoq(files=(written,), theorems=document.theorems, hypotheses=document.hypotheses)

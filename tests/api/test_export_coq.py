@@ -43,7 +43,7 @@ def test_bad_paths_are_errors(command, certificate, tmp_path):
         (tmp_path / "missing.json", tmp_path / "A.v", "cannot read"),
         (tmp_path, tmp_path / "A.v", "cannot read"),
         (certificate, tmp_path, "cannot write"),
-        (certificate, certificate, "would replace the certificate"),
+        (certificate, certificate, "is an input of this command"),
     ):
         run = command("export", "coq", path, "--out", out)
         assert run.code == 2
