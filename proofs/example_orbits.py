@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from rigorflow.builder import Certificate
 from rigorflow.checker.tubes.orbits import Request
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from rigorflow.models.numbers import exact_numbers
 from rigorflow.proofs import known_limits
 from rigorflow.proofs.support import run_alone

@@ -25,7 +25,7 @@ from .errors import InputError, Undecided, shown
 from .exact.factoring import lowest_terms
 from .exact.matrices import adjugate
 from .exact.squares import Square, definite_on_box, eigenvalue_floor, tensor_squares, total
-from .models.load import Settings, load_problem
+from .loading.systems import Settings, load_problem
 from .models.numbers import exact_number
 from .models.problem import Problem
 from .prover import identities

@@ -9,8 +9,8 @@ from ..checker.core.section import Section
 from ..checker.present.results.analyze import findings
 from ..errors import InputError
 from ..files import PathLike, check_outputs
+from ..loading.systems import Settings, load_problem
 from ..models.invariants import find_invariants, with_invariants
-from ..models.load import Settings, load_problem
 from ..models.problem import Problem
 from ..prover.analysis.questions import DIGITS, Start, answer_questions
 from ..prover.certificate import certify_sections

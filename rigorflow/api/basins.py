@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ..checker.present.results.basins import findings
 from ..files import PathLike, check_outputs
+from ..loading.systems import Settings, load_numeric_problem
 from ..models.arguments import check_plot, read_rectangle, whole_number
-from ..models.load import Settings, load_numeric_problem
 from ..prover.basins.search import prove_basins
 from ..prover.certificate import certify_sections
 from ..runtime.command import running

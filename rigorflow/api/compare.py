@@ -6,8 +6,8 @@ from ..checker.present.results.compare import findings
 from ..checker.present.results.formulas import about_system, write_domain, write_formula
 from ..errors import Undecided
 from ..files import PathLike, check_outputs
-from ..models.load import Settings
-from ..models.pair import load_pair
+from ..loading.pair import load_pair
+from ..loading.systems import Settings
 from ..prover.certificate import certify_sections
 from ..prover.comparison import prove_loss_form
 from ..prover.derivation import Derivation

@@ -7,9 +7,9 @@ from ..checker.present.results.critical import findings
 from ..checker.present.results.formulas import about_system, write_formulas
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_outputs
+from ..loading.systems import Settings, load_numeric_problem
 from ..models.arguments import read_box, whole_number
 from ..models.invariants import find_invariants, with_invariants
-from ..models.load import Settings, load_numeric_problem
 from ..models.problem import Problem
 from ..prover.certificate import certify_sections
 from ..prover.critical.restriction import restrict

@@ -12,7 +12,7 @@ from ..prover.comparison import varying_terms
 from ..reporting.formulas import write_monomial, write_quotient
 
 # A factor that is not positive at one of these is refuted; any other must still be proved positive.
-SAMPLED_LENGTHS = (1, 2, 3, 10, 10**17)
+SAMPLED_COUNTS = (1, 2, 3, 10, 10**17)
 ONE = Quotient(Poly.of(1), Poly.of(1))
 ZERO = Quotient(Poly.of(0), Poly.of(1))
 
@@ -20,8 +20,8 @@ ZERO = Quotient(Poly.of(0), Poly.of(1))
 def mismatch(problem: Problem, form: Poly) -> tuple[str, tuple[Difference, ...]] | None:
     """Why the typed loss is not a positive multiple of the system's plus a constant, if it is not."""
     own, typed = varying_terms(problem.system.loss, problem), varying_terms(form, problem)
-    lengths = [{"N": Fraction(length)} for length in SAMPLED_LENGTHS] if _for_all_lengths(problem) else [{}]
-    samples = [{**problem.parameters, **length} for length in lengths]
+    counts = problem.inverses.values()
+    samples = [{**problem.parameters, **dict.fromkeys(counts, Fraction(value))} for value in SAMPLED_COUNTS]
     ratios = Counter(typed[monomial].over(own[monomial]) for monomial in own if monomial in typed)
     positive = [ratio for ratio in ratios if all(ratio.sign_at(sample) > 0 for sample in samples)]
     factor = max([ONE, *positive], key=lambda ratio: ratios[ratio])
@@ -41,10 +41,7 @@ def mismatch(problem: Problem, form: Poly) -> tuple[str, tuple[Difference, ...]]
     if factor != ONE:
         reason += f" times {write_quotient(factor)}"
     reason += f" in {listed(names if len(names) <= 6 else [*names[:5], f'{len(names) - 5} more terms'])}"
-    if _for_all_lengths(problem) and not any("N" in (a * b).symbols() for a, b in typed.values()):
-        reason += "; it holds no N, so add --set N=VALUE if it is meant for one N"
+    for count in counts:
+        if not any(count in (a * b).symbols() for a, b in typed.values()):
+            reason += f"; it holds no {count}, so add --set {count}=VALUE if it is meant for one {count}"
     return reason, differences
-
-
-def _for_all_lengths(problem: Problem) -> bool:
-    return problem.model is not None and "n" in problem.parameters

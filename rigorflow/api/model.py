@@ -3,8 +3,8 @@
 from ..checker.dynamics import bounds
 from ..checker.present.results.formulas import about_system, write_formulas
 from ..errors import InputError
+from ..loading.systems import Settings, load_problem
 from ..models.invariants import find_invariants, with_invariants
-from ..models.load import Settings, load_problem
 from ..prover.certificate import certify_sections
 from ..prover.derivation import Derivation
 from .model_result import ModelResult, velocities

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ..checker.present.results.orbit import findings
 from ..files import PathLike, check_outputs
+from ..loading.systems import Settings, load_numeric_problem
 from ..models.arguments import check_plot, read_request
-from ..models.load import Settings, load_numeric_problem
 from ..prover.certificate import certify_sections
 from ..prover.orbits.proof import prove_orbit
 from ..runtime.command import running

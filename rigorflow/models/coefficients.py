@@ -6,7 +6,7 @@ from math import lcm
 from typing import NamedTuple
 
 from ..checker.core.poly import Monomial, Poly, monomial_degree
-from .factors import lowest_terms
+from ..exact.factoring import lowest_terms
 from .problem import Problem
 from .symbols import cleared
 
@@ -47,11 +47,10 @@ def by_monomial(poly: Poly, variables: Sequence[str]) -> dict[Monomial, Poly]:
 
 
 def in_users_symbols(constant: Poly, problem: Problem) -> Quotient:
-    """A constant without the symbols that stand for reciprocals, such as a built-in system's n = 1/N."""
+    """A constant without the symbols that stand for reciprocals."""
     numerator, denominator = cleared(constant, problem.reciprocals)
-    if problem.model is not None and "n" in problem.parameters:
-        length = {"n": Poly.symbol("N")}
-        (top, under_top), (bottom, under_bottom) = cleared(numerator, length), cleared(denominator, length)
+    if counts := {name: Poly.symbol(count) for name, count in problem.inverses.items()}:
+        (top, under_top), (bottom, under_bottom) = cleared(numerator, counts), cleared(denominator, counts)
         numerator, denominator = top * under_bottom, bottom * under_top
     return Quotient.of(numerator, denominator)
 

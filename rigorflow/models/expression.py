@@ -19,9 +19,9 @@ from ..checker.core import limits
 from ..checker.core.limits import Refusal, spend
 from ..checker.core.poly import Poly, monomial_product
 from ..checker.present.terminal import printable
-from ..errors import InputError
+from ..errors import InputError, shown
 from .names import normal_name
-from .numbers import exact_number, shown
+from .numbers import exact_number
 
 # About a second, in the checker's units.
 BASE_WORK = 1_200_000

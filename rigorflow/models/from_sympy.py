@@ -6,10 +6,10 @@ from typing import Any
 
 from ..checker.core import limits
 from ..checker.core.poly import Poly
-from ..errors import InputError
+from ..errors import InputError, shown
 from .expression import raised_to
 from .names import identifier, natural_order
-from .numbers import exact_number, shown
+from .numbers import exact_number
 
 DOUBLE_BITS = 53
 

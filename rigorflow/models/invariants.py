@@ -3,16 +3,15 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, count
-from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from ..checker.core.poly import Poly
 from ..checker.core.system import System
-from .factors import to_flint
-from .linear import independent
+from ..exact.conversions import to_flint
+from ..exact.linear import independent, kernel
+from ..runtime.deadline import checkpoint
 from .problem import Problem
 from .symbols import cleared
 
@@ -21,12 +20,6 @@ MIXED_VARIABLES = 40
 # With more than this, nothing is.
 MOST_VARIABLES = 128
 Product = tuple[int, ...]  # the indices of one or two variables
-
-
-def _echelon(rows: Sequence[Sequence[object]]) -> dict[int, list[Any]]:
-    """The rows of the reduced echelon form, each under the column of its pivot."""
-    reduced, rank = fmpq_mat(rows).rref()
-    return {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
 
 
 def _conserved(system: System, candidates: Sequence[Product]) -> list[Poly]:
@@ -41,15 +34,15 @@ def _conserved(system: System, candidates: Sequence[Product]) -> list[Poly]:
     rows = []
     while True:
         for _ in range(len(candidates) + 4):
+            checkpoint()
             x = [fmpq(chance.randint(-999, 999)) for _ in names]
             g = [part(*x) for part in gradient]
             rows.append([g[c[0]] if len(c) == 1 else g[c[0]] * x[c[1]] + g[c[1]] * x[c[0]] for c in candidates])
-        pivots, basis = _echelon(rows), []
-        for free in (column for column in range(len(candidates)) if column not in pivots):
-            weights = {free: fmpq(1)} | {pivot: -row[free] for pivot, row in pivots.items() if row[free]}
+        basis = []
+        for weights in kernel((dict(enumerate(row)) for row in rows), len(candidates)).values():
             function = Poly.sum(
-                Poly.product(Poly.symbol(names[i]) for i in candidates[column]) * Fraction(int(w.p), int(w.q))
-                for column, w in weights.items()
+                Poly.product(Poly.symbol(names[i]) for i in candidates[column]) * weight
+                for column, weight in weights.items()
             )
             basis.append((function if weights[min(weights)] > 0 else -function).primitive())
         exact = (to_flint(function, names) for function in basis)

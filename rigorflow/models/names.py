@@ -6,8 +6,7 @@ from collections.abc import Container, Iterable
 from difflib import get_close_matches
 
 from ..checker.core.reader import IDENTIFIER
-from ..errors import InputError
-from .numbers import shown
+from ..errors import InputError, shown
 
 
 def normal_name(name: object) -> str:

@@ -6,18 +6,16 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 
-from ..checker.present.terminal import printable
-from ..errors import InputError
+from ..errors import InputError, shown
 
 MOST_DIGITS = 2_000
+SYMBOLIC = "symbolic"
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?"
 _NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 
 
-def shown(value: object) -> str:
-    """A user's value, fit to be quoted in a message."""
-    text = printable(str(value))
-    return f"'{text if len(text) <= 60 else text[:57] + '...'}'"
+def is_symbolic(value: object) -> bool:
+    return isinstance(value, str) and value.strip() == SYMBOLIC
 
 
 def _decimal(text: str, what: str) -> Fraction:

@@ -18,6 +18,12 @@ class Problem:
     domain: tuple[Atom, ...] = ()
     reciprocals: Mapping[str, Poly] = field(default_factory=dict)  # symbols that stand for 1/p
     leaf: Mapping[str, Poly] = field(default_factory=dict)  # the value of each invariant that is fixed
+    inverses: Mapping[str, str] = field(default_factory=dict)  # parameters that stand for 1 over a count, and its name
+
+    @property
+    def unset(self) -> list[str]:
+        """The parameters, by the names under which a user gives them values."""
+        return [self.inverses.get(name, name) for name in self.parameters]
 
     def heading(self) -> dict[str, object]:
         def written(polys: Mapping[str, Poly]) -> dict[str, str]:

@@ -10,9 +10,9 @@ from ..checker.core.atoms import Atom, ge, gt, le, lt, ne
 from ..checker.core.context import Definition
 from ..checker.core.poly import Poly
 from ..checker.core.syntax import write_poly
-from ..errors import InputError
+from ..errors import InputError, shown
 from .names import unused_name
-from .numbers import exact_number, shown
+from .numbers import exact_number
 
 RELATIONS = {">=": ge, "≥": ge, "<=": le, "≤": le, "!=": ne, "≠": ne, ">": gt, "<": lt}
 UNRESTRICTED = ("real", "any")
@@ -134,7 +134,7 @@ class Symbols:
             raise InputError("division by zero")
         if number is not None:
             return denominator / number
-        from .factors import factorise
+        from ..exact.factoring import factorise
 
         scale, factors = factorise(numerator)
         return Poly.product([denominator / scale, *(self._reciprocal(factor) ** power for factor, power in factors)])

@@ -9,12 +9,11 @@ from ..checker.core import limits
 from ..checker.core.limits import Refusal, metered
 from ..checker.core.poly import Poly
 from ..checker.core.system import System
-from ..errors import InputError
+from ..errors import InputError, shown
 from .expression import BASE_WORK, PlacedError, parse
 from .from_sympy import convert, is_sympy
-from .icl import is_symbolic
 from .names import identifier, suggestion
-from .numbers import exact_number, shown
+from .numbers import exact_number, is_symbolic
 from .problem import Problem
 from .symbols import Range, Symbols, cancelled, cleared, read_range
 

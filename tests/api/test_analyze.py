@@ -5,8 +5,8 @@ import pytest
 import sympy
 
 import rigorflow
+from rigorflow.loading.systems import load_problem
 from rigorflow.models.invariants import find_invariants, with_invariants
-from rigorflow.models.load import load_problem
 from rigorflow.prover.analysis.bound import prove_bounded
 from rigorflow.prover.derivation import Derivation
 from tests.checker.support import poly, value_at

@@ -10,7 +10,7 @@ import rigorflow
 from rigorflow.api import flows
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.present.verdict import check
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from rigorflow.proofs import known_limits
 from rigorflow.prover.orbits import runs, search
 from tests.api.scalar_model import velocity

@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["rigorflow"]):
     from rigorflow.errors import InputError
-    from rigorflow.models.load import load_problem
+    from rigorflow.loading.systems import load_problem
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
 TEMPLATE = """variables = ["x", "y"]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import rigorflow
 from rigorflow.builder import Proof, certify, eq, ge, ne, split
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from rigorflow.prover.certificate import certify_sections, encode
 from rigorflow.prover.derivation import Derivation
 from rigorflow.prover.elimination import critical as elimination

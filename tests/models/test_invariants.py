@@ -1,7 +1,7 @@
 import pytest
 
+from rigorflow.loading.systems import load_problem
 from rigorflow.models.invariants import find_invariants, left_to_fix, with_invariants
-from rigorflow.models.load import load_problem
 from tests.checker.support import poly
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rigorflow import InputError
 from rigorflow.checker.core.poly import Poly
-from rigorflow.models.load import load_numeric_problem, load_problem
+from rigorflow.loading.systems import load_numeric_problem, load_problem
 from rigorflow.prover.derivation import Derivation
 from tests.checker.support import atom, poly, value_at
 

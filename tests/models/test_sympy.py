@@ -2,7 +2,7 @@ import pytest
 import sympy
 
 from rigorflow import InputError
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from tests.checker.support import atom, poly
 
 x, y, a = sympy.symbols("x y a")

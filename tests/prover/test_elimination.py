@@ -10,7 +10,7 @@ import sympy
 
 import rigorflow
 from rigorflow.checker.core.poly import Poly
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from rigorflow.prover.derivation import Derivation
 from rigorflow.prover.elimination.adjugate import adjugate
 from rigorflow.prover.elimination.critical import applies, search

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rigorflow.checker.core.section import Derived, Section
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from tests.checker.support import Toy, atom_list
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rigorflow.checker.present.results.formulas import write_formula
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from tests.checker.support import Toy, checked, poly, refused
 
 

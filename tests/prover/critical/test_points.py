@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import pytest
 
 from rigorflow.checker.dynamics.stability import Attracts
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from rigorflow.prover.certificate import certify_sections
 from rigorflow.prover.critical.points import PointProver
 from rigorflow.prover.derivation import Derivation

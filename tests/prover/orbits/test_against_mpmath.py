@@ -9,7 +9,7 @@ import sympy
 
 import rigorflow
 from rigorflow.checker.tubes.orbits import Request, orbit
-from rigorflow.models.load import load_problem
+from rigorflow.loading.systems import load_problem
 from rigorflow.prover.certificate import certify_sections
 from rigorflow.prover.derivation import Derivation
 from rigorflow.prover.orbits.runs import run_until

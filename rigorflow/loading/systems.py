@@ -1,4 +1,4 @@
-"""From what a user names as SYSTEM to a problem."""
+"""A built-in system, a loss file or a sympy expression, with its settings."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -8,15 +8,17 @@ from typing import Any
 
 from ..checker.present.terminal import printable
 from ..errors import InputError
-from .from_sympy import is_sympy, symbol_names
-from .icl import BUILT_IN, icl_problem
-from .loss_file import read_loss_file
-from .names import normal_name, suggestion
-from .problem import Problem
-from .user_loss import UserLoss
+from ..icl.systems import SYSTEMS
+from ..models.from_sympy import is_sympy, symbol_names
+from ..models.loss_file import read_loss_file
+from ..models.names import normal_name, suggestion
+from ..models.problem import Problem
+from ..models.user_loss import UserLoss
+from ..prover.built_in import BuiltIn
 
 # A key is a name, or a sympy symbol.
 Settings = Mapping[Any, object]
+BUILT_IN = {system.name: system for system in SYSTEMS}
 
 
 def read_settings(settings: Settings | None) -> dict[str, object]:
@@ -28,8 +30,8 @@ def read_settings(settings: Settings | None) -> dict[str, object]:
     return named
 
 
-def is_built_in(system: object) -> bool:
-    return isinstance(system, str) and system in BUILT_IN
+def built_in(system: object) -> BuiltIn | None:
+    return BUILT_IN.get(system) if isinstance(system, str) else None
 
 
 def _describe_expression(expression: object, settings: Mapping[str, object]) -> dict[str, object]:
@@ -52,7 +54,7 @@ def user_loss(source: object, settings: Mapping[str, object]) -> Iterator[UserLo
     elif not isinstance(source, str | os.PathLike):
         raise InputError(f"a loss is a path, a sympy expression or a mapping, not the type {type(source).__name__}")
     elif not os.path.exists(source):
-        ending = suggestion(str(source), BUILT_IN) or f"; the built-in systems are {', '.join(BUILT_IN)}"
+        ending = suggestion(str(source), list(BUILT_IN)) or f"; the built-in systems are {', '.join(BUILT_IN)}"
         raise InputError(f"there is no loss file '{printable(str(source))}'{ending}")
     else:
         try:
@@ -63,8 +65,8 @@ def user_loss(source: object, settings: Mapping[str, object]) -> Iterator[UserLo
 
 def load_problem(system: object, settings: Settings | None = None) -> Problem:
     named = read_settings(settings)
-    if is_built_in(system):
-        return icl_problem(str(system), named)
+    if offer := built_in(system):
+        return offer.load(named)
     with user_loss(system, named) as loss:
         return loss.problem(named)
 
@@ -72,7 +74,6 @@ def load_problem(system: object, settings: Settings | None = None) -> Problem:
 def load_numeric_problem(system: object, settings: Settings | None = None) -> Problem:
     """For the commands that enclose numbers: every symbol must have a value."""
     problem = load_problem(system, settings)
-    if problem.parameters:
-        names = ["N" if problem.model and name == "n" else name for name in problem.parameters]
+    if names := problem.unset:
         raise InputError(f"this command needs a number for {', '.join(names)}: add --set {names[0]}=VALUE")
     return problem

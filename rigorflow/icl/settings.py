@@ -8,19 +8,15 @@ from ..checker.core.limits import Refusal
 from ..checker.core.poly import Poly
 from ..checker.core.reader import IDENTIFIER
 from ..checker.core.syntax import write_number
-from ..checker.icl.models import LARGEST_DIMENSION, derive
-from ..errors import InputError
-from .numbers import exact_number, exact_numbers, shown
-from .problem import Problem
+from ..checker.icl.models import derive
+from ..errors import InputError, shown
+from ..models.numbers import SYMBOLIC, exact_number, exact_numbers, is_symbolic
+from ..models.problem import Problem
 
-BUILT_IN = tuple(LARGEST_DIMENSION)
-SYMBOLIC = "symbolic"
+SETTINGS = ("N", "cov", "kappa", "κ")
+COUNTS = {"n": "N"}
 DEFAULT_COVARIANCE = "1,2"
 LARGEST_LENGTH = 10**17
-
-
-def is_symbolic(value: object) -> bool:
-    return isinstance(value, str) and value.strip() == SYMBOLIC
 
 
 def _context_length(value: object) -> int:
@@ -49,7 +45,7 @@ def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
     """`N`, `kappa` and, for icl-simplified in every dimension, `cov` may be "symbolic"."""
     settings = {"kappa" if key == "κ" else key: value for key, value in settings.items()}
     for key in settings:
-        if key not in ("N", "cov", "kappa"):
+        if key not in SETTINGS:
             raise InputError(f"{name} has no setting {shown(key)}; it has N, cov and kappa")
     description: dict[str, object] = {"name": name}
     if not is_symbolic(settings.get("N")):
@@ -70,4 +66,5 @@ def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
         parameters["kappa"], leaf["kappa"] = Fraction(1), Poly.symbol("kappa")
     elif "kappa" in settings:
         leaf["kappa"] = Poly.of(exact_number(settings["kappa"], "kappa"))
-    return Problem(system, description, parameters, domain, leaf=leaf)
+    inverses = {} if "N" in description else COUNTS
+    return Problem(system, description, parameters, domain, leaf=leaf, inverses=inverses)

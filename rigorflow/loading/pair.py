@@ -6,48 +6,48 @@ from dataclasses import replace
 from ..checker.core.atoms import compare, eq
 from ..checker.core.poly import Poly
 from ..errors import InputError
-from .icl import SYMBOLIC, icl_problem
-from .load import Settings, is_built_in, read_settings, user_loss
-from .names import unused_name
-from .problem import Problem
-from .symbols import Range, cancelled, cleared, read_range
-
-BUILT_IN_SETTINGS = ("N", "cov", "kappa", "κ")
+from ..models.names import unused_name
+from ..models.numbers import SYMBOLIC
+from ..models.problem import Problem
+from ..models.symbols import Range, cancelled, cleared, read_range
+from .systems import Settings, built_in, read_settings, user_loss
 
 
 def _load_system(system: object, settings: Mapping[str, object]) -> tuple[Problem, list[Range], set[str]]:
     """The problem, the symbols that it lends to the typed loss, and the settings that it takes."""
-    if is_built_in(system):
-        own = {name: value for name, value in settings.items() if name in BUILT_IN_SETTINGS}
-        problem = icl_problem(str(system), {"N": SYMBOLIC} | own)
+    if offer := built_in(system):
+        own = {name: value for name, value in settings.items() if name in offer.settings}
+        problem = offer.load(dict.fromkeys(offer.counts.values(), SYMBOLIC) | own)
         if not problem.system.in_coordinates:
             raise InputError("a comparison needs a dimension: give cov as numbers, or as names such as cov=l1,l2")
-        spans = [read_range(name, "> 0") for name in problem.parameters if name not in ("n", "kappa")]
-        return problem, [read_range("N", ">= 1"), *spans], set(own)
+        counts = [read_range(name, ">= 1") for name in offer.counts.values()]
+        spans = [read_range(name, "> 0") for name in problem.parameters if name not in {*offer.counts, *problem.leaf}]
+        return problem, [*counts, *spans], set(own)
     with user_loss(system, settings) as loss:
         own = {name: value for name, value in settings.items() if name in loss.names}
         return loss.problem(own), list(loss.ranges.values()), set(own)
 
 
-def _in_terms_of_n(typed: Problem) -> Problem:
-    """The same loss with n = 1/N in place of N. A divisor p(N) of degree k is q(n)/nᵏ, where q has the sign of p."""
-    n, taken = Poly.symbol("n"), {*typed.parameters, *typed.reciprocals, *typed.system.variables}
-    if "n" in typed.system.loss.symbols():
-        raise InputError('the system uses n for 1/N: write the loss with N, or put n = "1/N" under [parameters]')
-    length = unused_name("inv_n", taken)
-    values, reciprocals = {"N": Poly.symbol(length)}, {length: n}
+def _inverted(typed: Problem, inverse: str, count: str) -> Problem:
+    """The same loss with n = 1/N for a count N. A divisor p(N) of degree k is q(n)/nᵏ, where q has the sign of p."""
+    n, taken = Poly.symbol(inverse), {*typed.parameters, *typed.reciprocals, *typed.system.variables}
+    if inverse in typed.system.loss.symbols():
+        advice = f'write the loss with {count}, or put {inverse} = "1/{count}" under [parameters]'
+        raise InputError(f"the system uses {inverse} for 1/{count}: {advice}")
+    length = unused_name(f"inv_{inverse}", taken)
+    values, reciprocals = {count: Poly.symbol(length)}, {length: n}
     for name, divisor in typed.reciprocals.items():
-        turned, scale = cleared(divisor, {"N": n})
+        turned, scale = cleared(divisor, {count: n})
         if turned.number() is not None:
             values[name] = scale
         else:
             reciprocals[name] = eq(turned).poly
             values[name] = Poly.symbol(name) * scale * (1 if reciprocals[name] == turned else -1)
     loss = cancelled(typed.system.loss.substitute(values), reciprocals)
-    atoms = (compare(cleared(atom.poly, {"N": n})[0], atom.relation) for atom in typed.domain)
+    atoms = (compare(cleared(atom.poly, {count: n})[0], atom.relation) for atom in typed.domain)
     return Problem(
         replace(typed.system, loss=loss),
-        parameters={name: value for name, value in typed.parameters.items() if name not in ("N", "n")},
+        parameters={name: value for name, value in typed.parameters.items() if name not in (count, inverse)},
         domain=tuple(atom for atom in atoms if atom.truth is None),
         reciprocals={name: divisor for name, divisor in reciprocals.items() if name in loss.symbols()},
     )
@@ -81,6 +81,8 @@ def load_pair(system: object, file: object, settings: Settings | None) -> tuple[
             raise InputError(f"'{clash[0]}' is a variable of the system, so it must be listed in 'variables'")
         constants = {*loss.parameters, *loss.ranges}
         typed = loss.problem({name: value for name, value in named.items() if name in constants or name not in used})
-        if problem.model is not None and "N" in typed.parameters:
-            typed = _in_terms_of_n(typed)
+        offer = built_in(system)
+        for inverse, count in offer.counts.items() if offer else ():
+            if count in typed.parameters:
+                typed = _inverted(typed, inverse, count)
     return _joined(problem, typed)
