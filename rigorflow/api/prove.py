@@ -94,7 +94,8 @@ def prove(names: str | Iterable[str] = (), *, out: PathLike = "certificates", fo
         if name not in PROOFS:
             raise InputError(f"no proof is named {shown(name)}; the names are {', '.join(PROOFS)}")
     paths = {name: check_writable(Path(out, f"{name}.json")) for name in wanted}
-    certificates, kept, reason = [], [], None
+    certificates: list[Checked] = []
+    kept, reason = [], None
     with running():
         for name, path in paths.items():
             try:

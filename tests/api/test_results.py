@@ -111,3 +111,11 @@ def test_the_text_does_not_call_the_loss_by_a_variables_letter():
 def test_the_headline_of_analyze_gives_the_domain():
     result = rigorflow.analyze({"variables": ["x"], "loss": "a*x^2", "symbols": {"a": ">= 1"}})
     assert str(result).startswith("PROVED: every orbit converges, if a ≥ 1.")
+
+
+def test_a_box_that_misses_the_sphere_counts_no_continuum():
+    """On the sphere v = 0, so |U|² = 1 and U11 + 4·U22 = 0. In this box that needs U11 = U22 = 0 and |U|² ≤ 1/50."""
+    box = "0,1;0,1/10;0,1/10;0,1;-1/10,1/10"
+    result = rigorflow.critical("icl-simplified", set={"cov": "1,2", "kappa": -1}, box=box)
+    assert not result.points and not any(continuum.meets_scope for continuum in result.continua)
+    assert "exactly these" not in str(result)
