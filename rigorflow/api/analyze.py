@@ -16,7 +16,7 @@ from ..prover.analysis.questions import DIGITS, Start, answer_questions
 from ..prover.certificate import certify_sections
 from ..prover.derivation import Derivation
 from ..runtime.command import running
-from ..runtime.deadline import Stopped, stopped
+from ..runtime.deadline import Stopped, stopped, unstoppable
 from .analyze_result import AnalyzeResult
 
 
@@ -49,7 +49,8 @@ def analyze(
     """
     check_outputs(out, inputs=[system])
     with running(time_limit=time_limit):
-        problem = load_problem(system, set)
+        with unstoppable():  # even an empty result names the system and the leaf
+            problem = load_problem(system, set)
         if not problem.system.in_coordinates:
             raise InputError("analyze needs a dimension: give cov as numbers, or run `rigorflow prove remark-4.3`")
         start = Start(Derivation(problem))

@@ -16,7 +16,7 @@ from ..prover.critical.restriction import restrict
 from ..prover.critical.search import search
 from ..prover.derivation import Derivation
 from ..runtime.command import running
-from ..runtime.deadline import Stopped
+from ..runtime.deadline import Stopped, unstoppable
 from ..runtime.tasks import checker_map
 from ..runtime.workers import Workers
 from .critical_result import CriticalResult
@@ -76,7 +76,8 @@ def critical(
     whole_number(digits, "digits", 1, MOST_DIGITS)
     check_outputs(out, inputs=[system])
     with running(time_limit=time_limit, jobs=jobs, scheduler=scheduler):
-        problem = load_numeric_problem(system, set)
+        with unstoppable():  # even an empty result names the system and the leaf
+            problem = load_numeric_problem(system, set)
         if problem.model is not None and not problem.leaf:
             raise InputError("this system has the invariant kappa, so critical needs a leaf: add --set kappa=VALUE")
         scope = None if box is None else read_box(box, len(problem.system.variables))

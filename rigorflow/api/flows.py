@@ -22,7 +22,9 @@ def derivation_for(problem: Problem, to_limits: bool) -> Derivation:
         raise InputError(f"orbits can be enclosed for at most {MOST_VARIABLES} variables, and this system has {size}")
     problem = replace(problem, leaf={})
     if problem.model is None:
-        return Derivation(with_invariants(problem, find_invariants(problem)))
+        with suppress(Stopped):
+            problem = with_invariants(problem, find_invariants(problem))
+        return Derivation(problem)
     if to_limits and problem.model["name"] in WITH_WALLS and size <= MOST_VARIABLES_FOR_WALLS:
         from ..proofs import known_limits
 
