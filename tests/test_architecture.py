@@ -1,64 +1,69 @@
-"""Imports point one way, toward the checker, and the public API is what the docs say."""
+"""Imports point one way, toward the checker; general code knows nothing of the paper; the public API is the docs'."""
 
 import ast
+import graphlib
 import importlib.util
+import re
 from pathlib import Path
 
 import pytest
 
 import rigorflow
-from rigorflow import builder
 
 ROOT = Path(__file__).resolve().parents[1]
-ORDER = [
-    "checker",
-    "errors",
-    "files",
-    "exact",
-    "models",
-    "runtime",
-    "prover",
-    "builder",
-    "icl",
-    "proofs",
-    "reporting",
-    "coq",
-    "api",
-    "cli",
-    "__main__",
-]
-# A script that runs alone hands over to the command line.
-EXCEPTIONS = {("rigorflow/proofs/support.py", "cli")}
-SOURCES = sorted([*ROOT.glob("rigorflow/*/**/*.py"), *ROOT.glob("rigorflow/[a-z]*.py"), *ROOT.glob("proofs/*.py")])
+ORDER = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs/layout.md").read_text(encoding="utf-8"), re.MULTILINE)
+SOURCES = sorted([*ROOT.glob("rigorflow/**/*.py"), *ROOT.glob("proofs/*.py")])
 
 
-def imported_parts(path):
-    package = ".".join(path.relative_to(ROOT).parts[:-1])
+def module_name(path):
+    """A script is a module of `rigorflow.proofs`, where a wheel puts it."""
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ".".join(parts if parts[0] == "rigorflow" else ("rigorflow", *parts))
+
+
+# The package's own __init__ only loads the API on first use.
+MODULES = {module_name(path).removesuffix(".__init__"): path for path in SOURCES}
+del MODULES["rigorflow"], MODULES["rigorflow.__main__"]
+
+
+def imported_modules(path):
+    """Those imported inside functions, or for the type checker alone, count too."""
+    package = module_name(path).rpartition(".")[0]
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        names = []
         if isinstance(node, ast.ImportFrom):
             module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            names = [f"{module}.{alias.name}" for alias in node.names]
+            yield from (name if (name := f"{module}.{alias.name}") in MODULES else module for alias in node.names)
         elif isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-        yield from (name.split(".")[1] for name in names if name.startswith("rigorflow."))
+            yield from (alias.name for alias in node.names)
+
+
+IMPORTS = {name: set(imported_modules(path)) & MODULES.keys() for name, path in MODULES.items()}
+
+
+def level(module):
+    return ORDER.index(module.split(".")[1])
 
 
 def test_imports_point_toward_the_checker():
-    wrong = set()
-    for path in SOURCES:
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        own = ORDER.index(parts[1] if parts[0] == "rigorflow" else parts[0])
-        wrong |= {
-            (path.relative_to(ROOT).as_posix(), part) for part in imported_parts(path) if part in ORDER[own + 1 :]
-        }
-    assert wrong == EXCEPTIONS
+    assert ORDER[0] == "checker"
+    assert [(own, other) for own, others in IMPORTS.items() for other in others if level(other) > level(own)] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert set(graphlib.TopologicalSorter(IMPORTS).static_order()) == set(MODULES)
+
+
+@pytest.mark.parametrize("package", ["runtime", "exact", "models", "prover", "api"])
+def test_general_code_names_no_built_in_system(package):
+    paths = sorted(ROOT.glob(f"rigorflow/{package}/**/*.py"))
+    special = re.compile(r"""\bicl\b|["'](n|N|cov|kappa)["']""")
+    assert paths
+    assert [path.name for path in paths if special.search(path.read_text(encoding="utf-8"))] == []
 
 
 def test_the_public_names():
     commands = {"prove", "verify", "show", "model", "compare", "critical", "orbit", "basins", "analyze", "report"}
     assert set(rigorflow.__all__) == commands | {"export_checker", "export_coq", "InputError", "Undecided"}
     assert all(callable(getattr(rigorflow, name)) for name in rigorflow.__all__)
-    assert set(builder.__all__) == {"Certificate", "Proof", "certify", "split", "eq", "ne", "ge", "gt", "le", "lt"}
     with pytest.raises(AttributeError):
         rigorflow.no_such_name  # noqa: B018
