@@ -13,26 +13,27 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import permutations
 
-from rigorflow.builder import Certificate, Proof, certify, derivation_of, eq, gt, ne
-from rigorflow.checker.core.atoms import Value
-from rigorflow.checker.core.context import Region
-from rigorflow.checker.core.poly import Poly
-from rigorflow.checker.core.step import Fact
-from rigorflow.errors import InputError
-from rigorflow.models.factors import lowest_terms
-from rigorflow.proofs.support import context_weight, run_alone
-from rigorflow.prover.elimination.adjugate import adjugate
-from rigorflow.prover.squares import (
+from rigorflow import InputError
+from rigorflow.builder import (
+    Certificate,
+    Fact,
+    Poly,
+    Proof,
+    Region,
     Square,
-    all_vanish,
+    Value,
+    adjugate,
+    certify,
     eigenvalue_floor,
-    known,
-    nonnegative,
+    eq,
+    gt,
+    lowest_terms,
+    ne,
     peel,
-    scaled,
     tensor_squares,
     total,
 )
+from rigorflow.proofs.support import context_weight, covariance, run_alone
 
 NAME = "full-model"
 Vector = Sequence[Poly]
@@ -44,6 +45,15 @@ def dot(first: Iterable[Value], second: Iterable[Value]) -> Poly:
 
 def size(entries: Iterable[Poly]) -> Poly:
     return Poly.sum(entry * entry for entry in entries)
+
+
+def known(poly: Poly, weight: Value = 1) -> Square:
+    """A polynomial that is known not to be negative, as one term of a sum."""
+    return Square(weight, 1, (poly,))
+
+
+def scaled(weight: Value, squares: Iterable[Square]) -> list[Square]:
+    return [Square(weight * square.weight, square.base, square.factors) for square in squares]
 
 
 @dataclass(frozen=True)
@@ -74,11 +84,10 @@ class FullModel:
 
     def __init__(self, cov: object, N: object = "symbolic", kappa: object = "symbolic") -> None:
         self.proof = proof = Proof("icl-full", set={"cov": cov, "N": N, "kappa": kappa})
-        self.steps = derivation_of(proof)
-        rows = (self.steps.problem.model or {}).get("cov")
-        if not isinstance(rows, list) or not isinstance(rows[0], list) or not 2 <= len(rows) <= 4:
+        rows = covariance(proof)
+        if any(entry.symbols() for row in rows for entry in row) or not 2 <= len(rows) <= 4:
             raise InputError("cov must be a matrix of numbers, of dimension from 2 to 4")
-        self.cov = cov = [[Fraction(entry) for entry in row] for row in rows]
+        self.cov = cov = [[entry.number() or Fraction(0) for entry in row] for row in rows]
         self.d, self.n = d, n = len(cov), context_weight(proof)
         self.x = Weights.of(proof.variables, d)
         self.pairs = list(self.x.U)
@@ -151,7 +160,7 @@ class FullModel:
             for i, j in self.pairs
         )
         excess = 2 * self.proof.loss - odd - Poly.sum(map(total, self._even_floor(x)))
-        nonnegative(self.steps, excess, self._even_excess(x))
+        self.proof.nonnegative(excess, self._even_excess(x))
         return known(excess)
 
     def converges(self) -> list[Fact]:
@@ -174,7 +183,7 @@ class FullModel:
         slope = 8 / mu**3 * self.constant("M", 1, n)
         offset = slope * self.trace / 2
         gap = proof.invariants["kappa"] ** 2 + offset + slope * proof.loss - size(proof.variables) ** 2
-        nonnegative(self.steps, gap, squares, times=n * mu**3 / 4)
+        proof.nonnegative(gap, squares, times=n * mu**3 / 4)
         bounded = proof.apply("bounded", power=2, offset=Poly.symbol("kappa") ** 2 + offset, slope=slope)
         return [bounded, proof.apply("converges")]
 
@@ -213,10 +222,10 @@ class FullModel:
         spare, kept = self._even_floor(x)
         parts += kept
         gap = 2 * (proof.loss - least) - total(parts)
-        nonnegative(self.steps, gap, [self._even_lemma, *self._odd_excess(R), *spare])
-        nonnegative(self.steps, proof.loss - least, [known(gap), *parts], times=2)
-        nonnegative(self.steps, -total(parts), [known(gap), known(least - proof.loss, weight=2)])
-        all_vanish(self.steps, parts)
+        proof.nonnegative(gap, [self._even_lemma, *self._odd_excess(R), *spare])
+        proof.nonnegative(proof.loss - least, [known(gap), *parts], times=2)
+        proof.nonnegative(-total(parts), [known(gap), known(least - proof.loss, weight=2)])
+        proof.all_vanish(parts)
 
         self._require_best_positive()
         minor = best[0, 0] * best[1, 1] - best[0, 1] ** 2
@@ -274,13 +283,12 @@ class FullModel:
     def _convex_at_A(self) -> list[Poly]:
         """On A, with v held, the Hessian's form is v²⟨ξ, ΓΛξΛ⟩ + E[e²] with the direction's ζ and Ξ for z and Z."""
         proof, x, d = self.proof, self.x, self.d
-        system = self.steps.context.system
         unknowns = [proof.unknown(f"ξ{k + 1}") for k in range(len(proof.variables) - 1)]
         step = Weights.of([*unknowns, Poly.of(0)], d)
         direction = proof.vector(*unknowns, 0)
-        form = system.inner(direction, system.hessian(direction))
+        form = proof.hessian(direction, direction)
 
-        _, multiples = peel(form, {name: Poly.symbol(name) for name in system.variables[d * d : -1]})
+        _, multiples = peel(form, {name: y for y in (*x.z, *x.Z) for name in y.symbols()})
         for i, j in self.pairs:
             multiples.append((2 * dot(self.gamma_cov[i], step.z) * dot(self.cov[j], step.Z), self._residuals[i, j]))
 
@@ -288,8 +296,8 @@ class FullModel:
         spare, parts = self._even_floor(moved)
         parts += (Square(self.mu**3, entry) for entry in scaled_step.values())
         squares = [*self._even_excess(moved), *self._odd_excess(scaled_step), *spare, known(-form)]
-        nonnegative(self.steps, -total(parts), squares, multiples=multiples)
-        all_vanish(self.steps, parts)
+        proof.nonnegative(-total(parts), squares, multiples=multiples)
+        proof.all_vanish(parts)
         for factor, others in ((x.v, (*step.U.values(), *step.Z)), (x.U[0, 0], step.z)):
             proof.lemma(ne(factor), given=[eq(self._residuals[0, 0])])
             for unknown in others:

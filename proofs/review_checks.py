@@ -1,7 +1,6 @@
 """The review's own tests, and the corrections that it asks for."""
 
-from rigorflow.builder import Certificate, Proof, certify, eq, gt, le
-from rigorflow.checker.core.poly import Poly
+from rigorflow.builder import Certificate, Poly, Proof, certify, eq, gt, le
 from rigorflow.proofs import model, remark_4_3
 from rigorflow.proofs import remark_5_4_convergence as one_dimension
 from rigorflow.proofs.quadratic import Quadratic, quadratic_of

@@ -4,30 +4,35 @@ For a diagonal Λ, the points S with U = 0, v = 0, and z and Z along the j-th ax
 predict from the j-th coordinate alone, and their loss is −λⱼ²/(2γⱼ). Whether they are minima depends on N.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from rigorflow.builder import Certificate, Proof, certify, eq, ge, gt, le
-from rigorflow.checker.core.context import Box, Region
-from rigorflow.checker.core.poly import Poly
-from rigorflow.checker.core.step import Fact
-from rigorflow.checker.tubes.orbits import Request
-from rigorflow.errors import InputError, Undecided
-from rigorflow.models.factors import lowest_terms
+from rigorflow import InputError
+from rigorflow.builder import (
+    Certificate,
+    Fact,
+    Poly,
+    Proof,
+    Square,
+    certify,
+    definite_on_box,
+    eq,
+    ge,
+    gt,
+    le,
+    lowest_terms,
+    total,
+)
 from rigorflow.proofs import full_model
 from rigorflow.proofs.support import run_alone
-from rigorflow.prover.critical.numbers import written_box
-from rigorflow.prover.critical.points import PointProver
-from rigorflow.prover.elimination.critical import in_standard_box
-from rigorflow.prover.orbits.proof import prove_orbit
-from rigorflow.prover.squares import Square, all_vanish, definite_on_box, nonnegative, total
 
 NAME = "spurious-minimum"
-START, RADIUS = "0 0 0 0 0.1 1 0 0.1 0.1", Fraction(1, 1000)
+START, RADIUS = "0, 0, 0, 0, 0.1, 1, 0, 0.1, 0.1", Fraction(1, 1000)
 # The limits of those starts lie this near to this point.
 NEAR, REACH = "0 0 0 0 0 1.015 0 0.141 0", "0.001 0.001 0.001 0.001 0.001 0.002 0.001 0.001 0.001"
 MINIMA_FOR_20 = (
-    "0.89713 0 0 -0.08854 0 1.35843 0 0.31352 0.25621",
-    "0.19716 0 0 -0.85812 1.30345 0 0.30119 0 -0.40863",
+    "0.89713, 0, 0, -0.08854, 0, 1.35843, 0, 0.31352, 0.25621",
+    "0.19716, 0, 0, -0.85812, 1.30345, 0, 0.30119, 0, -0.40863",
 )
 
 
@@ -42,6 +47,7 @@ class Aligned:
         if any(model.cov[i][j] for i, j in model.pairs if i != j) or not 1 <= axis <= model.d:
             raise InputError("the covariance must be diagonal, and the axis from 1 to its dimension")
         self.model, proof, j = model, model.proof, axis - 1
+        self.names = [name for y in proof.variables for name in y.symbols()]
         self.z, self.Z, self.gamma = model.x.z[j], model.x.Z[j], model.gamma[j][j]
         product = model.constant("p", 1, self.gamma)
         zeros = (eq(y) for y in proof.variables if y not in (self.z, self.Z))
@@ -56,19 +62,19 @@ class Aligned:
 
         A direction is scaled as its variable is along S, so that the entries depend on zⱼZⱼ = 1/γⱼ alone.
         """
-        proof, x, system = self.model.proof, self.model.x, self.model.steps.context.system
-        moving = {name: y for name, y in zip(system.variables, proof.variables, strict=True) if y != self.z}
+        proof, x = self.model.proof, self.model.x
+        moving = {name: y for name, y in zip(self.names, proof.variables, strict=True) if y != self.z}
         scale = {name: self.z if y in (*x.z, x.v) else self.Z for name, y in moving.items()}
         (z_name,), (Z_name,) = self.z.symbols(), self.Z.symbols()
-        on_family = {name: int(name == z_name) for name in system.variables if name != Z_name}
+        on_family = {name: int(name == z_name) for name in self.names if name != Z_name}
 
         def form(first: Poly, second: Poly) -> Poly:
-            powers = system.inner(first, system.hessian(second)).substitute(on_family).by_power(Z_name)
+            powers = proof.hessian(first, second).substitute(on_family).by_power(Z_name)
             return Poly.sum(part * self.gamma ** (2 - power) for power, part in powers.items())
 
         found: list[tuple[Poly, Poly]] = []
         for name in moving:
-            direction = scale[name] * proof.vector(*(int(other == name) for other in system.variables))
+            direction = scale[name] * proof.vector(*(int(other == name) for other in self.names))
             for earlier, entry in found:
                 if overlap := form(earlier, direction):
                     top, bottom = lowest_terms(overlap, entry)
@@ -88,35 +94,34 @@ class Aligned:
             facts.append(proof.apply("normally-hyperbolic" if negative else "attracts", set=point, on_leaf=True))
         return facts
 
-    def critical_in(self, box: Box) -> tuple[Region, Fact]:
-        """The critical points in a box about a part of S, and their loss: each lies in S.
+    def critical_in(self, box: Sequence[tuple[Fraction, Fraction]]) -> Fact:
+        """The loss of the critical points in a box about a part of S: each lies in S.
 
         For the variables u that vanish on S, u·∂L/∂u is positive in the box unless u = 0.
         """
-        proof, steps = self.model.proof, self.model.steps
-        steps.apply("core.set", {"label": "M1", "critical": True, "box": written_box(box)})
-        region, names = steps.context.regions["M1"], steps.context.system.variables
+        proof, names = self.model.proof, self.names
+        region = proof.set("M1", critical=True, box=box)
         small = [name for name in names if Poly.symbol(name) not in (self.z, self.Z)]
         multiples = [(-Poly.symbol(name), proof.loss.derivative(name)) for name in small]
         outward = -Poly.sum(u * slope for u, slope in multiples)
         margin, squares = definite_on_box(outward, small, dict(zip(names, box, strict=True)))
         parts = [Square(margin, Poly.symbol(name)) for name in small]
-        nonnegative(steps, -total(parts), squares, multiples=multiples)
-        all_vanish(steps, parts)
+        proof.nonnegative(-total(parts), squares, multiples=multiples)
+        proof.all_vanish(parts)
         zeros = [eq(Poly.symbol(name)) for name in small]
         proof.lemma(eq(self.z * self.Z, self.product), given=[*zeros, *proof.members(region)])
         proof.lemma(eq(proof.loss, self.loss), given=[*zeros, eq(self.z * self.Z, self.product)])
-        return region, proof.apply("level", set=region, value=self.loss)
+        return proof.apply("level", set=region, value=self.loss)
 
 
 def length_one() -> Proof:
     """N = 1: on every leaf S is a minimum above the global one, and every start in a box ends in S."""
     model = full_model.FullModel("1,2", N=1)
-    proof, steps, family = model.proof, model.steps, Aligned(model, axis=2)
+    proof, family = model.proof, Aligned(model, axis=2)
     proof.claim(family.level, *family.points.values(), *family.classify(Fraction(1)), *model.global_minima())
     box = tuple((centre - reach, centre + reach) for centre, reach in zip(_numbers(NEAR), _numbers(REACH), strict=True))
-    _, level = family.critical_in(box)
-    steps.claim(level, prove_orbit(steps, Request(_numbers(START), RADIUS, None, digits=1), places=2, ends_in=level))
+    level = family.critical_in(box)
+    proof.claim(level, proof.orbit(START, radius=RADIUS, digits=1, places=2, ends_in=level))
     return proof
 
 
@@ -135,12 +140,8 @@ def every_length() -> Proof:
 def length_twenty() -> Proof:
     """N = 20: S is a saddle, but there are two other kinds of minima that are not global."""
     model = full_model.FullModel("1,2", N=20, kappa=1)
-    prover = PointProver(model.steps)
     for number, guess in enumerate(MINIMA_FOR_20, 1):
-        zero = prover.isolate(_numbers(guess))
-        if zero is None:
-            raise Undecided("no nondegenerate critical point was found near a guess")
-        point = prover.certify(in_standard_box(prover, zero), f"P{number}")
+        point = model.proof.critical_point(f"P{number}", near=guess)
         model.proof.claim(point.enclosed, point.spectrum, model.proof.apply("attracts", set=point.region, on_leaf=True))
     model.proof.claim(*model.global_minima())
     return model.proof
