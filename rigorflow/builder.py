@@ -22,6 +22,7 @@ from .checker.core.reader import IDENTIFIER
 from .checker.core.step import Clause, Fact, Rule
 from .checker.core.system import unit
 from .errors import InputError, Undecided, shown
+from .exact.conversions import symbols_of
 from .exact.factoring import lowest_terms
 from .exact.matrices import adjugate
 from .exact.squares import Square, definite_on_box, eigenvalue_floor, tensor_squares, total
@@ -232,10 +233,12 @@ class Proof:
         checkpoint()
         return self._derivation.take(_rule_named(rule), exact, using)
 
-    def _numeric_problem(self) -> Problem:
-        if self._context.parameters or not self._context.system.in_coordinates:
+    def _numeric_problem(self, *, on_any_leaf: bool = False) -> Problem:
+        problem = self._derivation.problem
+        levels = {name: level for name, level in problem.leaf.items() if on_any_leaf and level.symbols()}
+        if {*problem.parameters} - {*symbols_of(levels.values())} or not problem.system.in_coordinates:
             raise InputError("an enclosure needs a system in coordinates, without parameters")
-        return self._derivation.problem
+        return replace(problem, leaf={name: level for name, level in problem.leaf.items() if name not in levels})
 
     def critical_point(self, label: str, *, near: object) -> "CertifiedPoint":
         """Enclose the nondegenerate critical point near these coordinates: of the leaf, if there is one."""
@@ -269,7 +272,7 @@ class Proof:
 
         if ends_in is not None and not isinstance(ends_in, Level):
             raise InputError("ends_in must be a fact of the rule `level`")
-        request = read_request(self._numeric_problem(), start, radius, until, digits)
+        request = read_request(self._numeric_problem(on_any_leaf=True), start, radius, until, digits)
         return prove_orbit(self._derivation, request, places=places, ends_in=ends_in)
 
     @contextmanager
