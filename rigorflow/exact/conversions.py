@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from ..checker.core.poly import Poly
 
-Rational = Fraction | int | fmpq
+Rational: TypeAlias = Fraction | int | fmpq
 
 
 def to_fmpq(value: Rational) -> fmpq:

@@ -41,7 +41,7 @@ class Bound:
     power: int
     offset: Poly
     slope: Fraction
-    squares: list[Term]
+    squares: Sequence[Term]
 
 
 def _significant(value: Fraction, digits: int) -> Fraction:

@@ -36,7 +36,7 @@ class Block:
 
     def columns(self) -> list[Poly]:
         scaled = [self.factor * member for member in self.basis]
-        columns = []
+        columns: list[Poly] = []
         for j, member in enumerate(self.basis):
             checkpoint()
             doubled = 2 * member
