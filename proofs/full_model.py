@@ -27,13 +27,16 @@ from rigorflow.builder import (
     eigenvalue_floor,
     eq,
     gt,
+    known,
     lowest_terms,
     ne,
     peel,
+    scaled,
     tensor_squares,
     total,
 )
-from rigorflow.proofs.support import context_weight, covariance, run_alone
+from rigorflow.icl.parameters import context_weight, covariance
+from rigorflow.proofs.support import run_alone
 
 NAME = "full-model"
 Vector = Sequence[Poly]
@@ -45,15 +48,6 @@ def dot(first: Iterable[Value], second: Iterable[Value]) -> Poly:
 
 def size(entries: Iterable[Poly]) -> Poly:
     return Poly.sum(entry * entry for entry in entries)
-
-
-def known(poly: Poly, weight: Value = 1) -> Square:
-    """A polynomial that is known not to be negative, as one term of a sum."""
-    return Square(weight, 1, (poly,))
-
-
-def scaled(weight: Value, squares: Iterable[Square]) -> list[Square]:
-    return [Square(weight * square.weight, square.base, square.factors) for square in squares]
 
 
 @dataclass(frozen=True)

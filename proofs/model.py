@@ -2,11 +2,10 @@
 
 from itertools import product
 
-from rigorflow.builder import Certificate, Proof, certify
-from rigorflow.checker.core.poly import Poly
-from rigorflow.checker.core.step import Fact
-from rigorflow.proofs import remark_5_4_convergence as one_dimension
-from rigorflow.proofs.support import context_weight, covariance, run_alone
+from rigorflow.builder import Certificate, Fact, Poly, Proof, certify
+from rigorflow.icl import one_dimension
+from rigorflow.icl.parameters import context_weight, covariance
+from rigorflow.proofs.support import run_alone
 
 NAME = "model"
 
@@ -17,7 +16,7 @@ def simplified_form(proof: Proof) -> Fact:
     axes = range(len(Λ))
     U = {(i, j): entry for (i, j), entry in zip(product(axes, axes), entries, strict=True)}
     trace = Poly.sum(Λ[i][i] for i in axes)
-    Γ = {(i, j): (1 + n) * Λ[i][j] + n * trace * int(i == j) for i, j in U if Λ[i][j]}
+    Γ = {(i, j): (1 + n) * Λ[i][j] + (n * trace if i == j else 0) for i, j in U if Λ[i][j]}
     for i, j in Γ:
         Γ[i, j] = proof.let(f"γ{i + 1}" if len(Γ) == len(Λ) else f"Γ{i + 1}_{j + 1}", Γ[i, j])
     quartic = Poly.sum(

@@ -1,33 +1,34 @@
 """The review's own tests, and the corrections that it asks for."""
 
 from rigorflow.builder import Certificate, Poly, Proof, certify, eq, gt, le
+from rigorflow.icl import one_dimension, simplified
+from rigorflow.icl.quadratic import Quadratic, quadratic_of
 from rigorflow.proofs import model, remark_4_3
-from rigorflow.proofs import remark_5_4_convergence as one_dimension
-from rigorflow.proofs.quadratic import Quadratic, quadratic_of
 from rigorflow.proofs.support import run_alone
 
 NAME = "review-checks"
 
 
-def _simplified(cov: str, N: object) -> tuple[Quadratic, remark_4_3.Sets]:
-    quadratic = quadratic_of(Proof("icl-simplified", set={"cov": cov, "N": N, "kappa": "symbolic"}))
-    return quadratic, remark_4_3.establish(quadratic)[0]
+def _simplified(cov: str, N: object) -> tuple[Proof, Quadratic, simplified.Sets]:
+    proof = Proof("icl-simplified", set={"cov": cov, "N": N, "kappa": "symbolic"})
+    quadratic = quadratic_of(proof)
+    return proof, quadratic, remark_4_3.establish(quadratic)[0]
 
 
 def eigenvalue_product() -> Proof:
     """For Λ = diag(1, 2) and N = 1, on U11 = −4·U22, the two eigenvalues that are not zero have the product −17."""
-    q, sets = _simplified("1,2", 1)
-    q.proof.claim(*remark_4_3.saddles(q, sets))
-    return q.proof
+    proof, q, sets = _simplified("1,2", 1)
+    proof.claim(*simplified.saddles(q, sets))
+    return proof
 
 
 def start_with_no_matrix() -> Proof:
     """A start with U = 0 and v > 0 lies on a leaf with κ > 0, where the sign of v names the limit. For every d."""
-    q, sets = _simplified("symbolic", "symbolic")
-    proof, κ = q.proof, q.proof.leaf["kappa"]
+    proof, q, sets = _simplified("symbolic", "symbolic")
+    κ = proof.leaf["kappa"]
     proof.claim(proof.lemma(gt(κ), given=[*q.is_zero(q.U), gt(q.v), eq(proof.invariants["kappa"], κ)]))
     with proof.assuming(gt(κ), kappa=1):
-        proof.claim(*remark_4_3.walls(q, sets))
+        proof.claim(*simplified.walls(q, sets))
     return proof
 
 
@@ -60,11 +61,11 @@ def eigenvalues_of_gamma(cov: str) -> Proof:
 
 def exceptional_leaf() -> Proof:
     """For d = 1 and κ = 0, half of the leaf ends at O."""
-    q, sets = _simplified("λ", "symbolic")
-    with q.proof.assuming(eq(q.proof.leaf["kappa"]), kappa=0):
-        remark_4_3.only_the_origin(q, sets)
+    proof, q, sets = _simplified("λ", "symbolic")
+    with proof.assuming(eq(proof.leaf["kappa"]), kappa=0):
+        simplified.only_the_origin(q, sets)
     remark_4_3.scalar_weights(q, sets)
-    return q.proof
+    return proof
 
 
 def prove() -> Certificate:

@@ -6,38 +6,21 @@ proof.claim(proof.apply("invariant", function=x**2 - y**2))
 certify(proof).save("invariant.json")
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from .checker.core import layers
 from .checker.core.atoms import Atom, Value, eq, ge, gt, le, lt, ne
 from .checker.core.context import Region
-from .checker.core.limits import Refusal
 from .checker.core.poly import Poly
-from .checker.core.reader import IDENTIFIER
-from .checker.core.step import Clause, Fact, Rule
-from .checker.core.system import unit
-from .errors import InputError, Undecided, shown
-from .exact.conversions import symbols_of
+from .checker.core.step import Clause, Fact
 from .exact.factoring import lowest_terms
 from .exact.matrices import adjugate
-from .exact.squares import Square, definite_on_box, eigenvalue_floor, tensor_squares, total
+from .exact.squares import Square, definite_on_box, eigenvalue_floor, known, scaled, tensor_squares, total
 from .loading.systems import Settings, load_problem
-from .models.numbers import exact_number
-from .models.problem import Problem
-from .prover import identities
-from .prover.algebra.justify import Hint
 from .prover.certificate import Certificate, certify_sections
-from .prover.derivation import Derivation
 from .prover.identities import peel
-from .runtime.deadline import checkpoint
-
-if TYPE_CHECKING:
-    from .prover.critical.points import CertifiedPoint
+from .prover.script import Script, derivation_of, split
 
 __all__ = [
     "Atom",
@@ -56,248 +39,32 @@ __all__ = [
     "eq",
     "ge",
     "gt",
+    "known",
     "le",
     "lowest_terms",
     "lt",
     "ne",
     "peel",
+    "scaled",
     "split",
     "tensor_squares",
     "total",
 ]
 
-_EXACT_LAYERS = ("core", "dynamics", "vectors")
 
-
-def _exact(value: object) -> object:
-    """In a script's witness an int is a number, which a certificate writes as text."""
-    if isinstance(value, Mapping):
-        return {key: _exact(member) for key, member in value.items()}
-    if isinstance(value, list | tuple):
-        return [_exact(member) for member in value]
-    if isinstance(value, float):
-        raise InputError(f"{value} is a float; write an exact number, such as Fraction(1, 10)")
-    return Fraction(value) if isinstance(value, int) and not isinstance(value, bool) else value
-
-
-def _atoms(conditions: Iterable[Atom]) -> tuple[Atom, ...]:
-    atoms = tuple(conditions)
-    if not all(isinstance(atom, Atom) for atom in atoms):
-        raise InputError("a condition is made with eq, ne, ge, gt, le or lt")
-    return atoms
-
-
-def _rule_named(name: str) -> Rule[Fact]:
-    """Outside the layers that a script mostly needs, a rule's name starts with its layer's."""
-    for full_name in [name] if "." in name else [f"{layer}.{name}" for layer in _EXACT_LAYERS]:
-        with suppress(Refusal):
-            return layers.find_rule(full_name, set())
-    raise Undecided(f"the rule {shown(name)} is unknown")
-
-
-def split(condition: Atom, then: object, otherwise: object) -> dict[str, object]:
-    """A case split, for the `tree` of a rule. Each branch is a set, None for no point, or another split."""
-    return {"if": condition, "then": then, "else": otherwise}
-
-
-class Proof:
+class Proof(Script):
     """One section of a certificate: facts about one system, for all values of its parameters.
 
     `system` and `set` are as for any command. `positive` names further parameters, each any number above 0.
     """
 
     def __init__(self, system: object, *, set: Settings | None = None, positive: Iterable[str] = ()) -> None:
-        problem = system if isinstance(system, Problem) else load_problem(system, set)
+        problem = load_problem(system, set)
         extra = dict.fromkeys(positive, Fraction(1))
         domain = (*problem.domain, *(gt(Poly.symbol(name)) for name in extra))
-        self._derivation = Derivation(replace(problem, parameters={**problem.parameters, **extra}, domain=domain))
-        self._context = self._derivation.context
-
-    @property
-    def variables(self) -> tuple[Poly, ...]:
-        return tuple(map(Poly.symbol, self._context.system.variables))
-
-    @property
-    def loss(self) -> Poly:
-        return self._context.system.loss
-
-    @property
-    def invariants(self) -> dict[str, Poly]:
-        return dict(self._context.system.invariants)
-
-    @property
-    def leaf(self) -> dict[str, Poly]:
-        """The value of each invariant that the leaf fixes."""
-        return dict(self._context.leaf)
-
-    @property
-    def gradient(self) -> tuple[Poly, ...]:
-        """The partial derivatives of the loss, in the order of the variables."""
-        return tuple(self.loss.derivative(name) for name in self._context.system.variables)
-
-    def hessian(self, first: Poly, second: Poly) -> Poly:
-        """The second derivative of the loss in two directions, each a `vector`."""
-        return self._context.system.inner(first, self._context.system.hessian(second))
-
-    def symbol(self, name: str) -> Poly:
-        """A variable, a parameter or a defined symbol, by its name; or an invariant's name, for a bound."""
-        if name not in {*self._context.all_symbols, *self._context.system.invariants}:
-            raise InputError(f"the proof has no symbol {shown(name)}")
-        return Poly.symbol(name)
-
-    def vector(self, *coordinates: Value) -> Poly:
-        """A position or a direction, for a rule's witness."""
-        basis = self._context.system.basis
-        if len(coordinates) != len(basis):
-            raise InputError(f"a vector has {len(basis)} coordinates, not {len(coordinates)}")
-        return Poly.sum(coordinate * unit(name) for coordinate, name in zip(coordinates, basis, strict=True))
-
-    def unknown(self, name: str) -> Poly:
-        """A symbol over whose every value a lemma ranges."""
-        if name not in self._context.unknowns:
-            if name in self._context.all_symbols or not re.fullmatch(IDENTIFIER, name):
-                raise InputError(f"{shown(name)} is in use, or is not a short identifier")
-            self._context.unknowns += (name,)
-        return Poly.symbol(name)
-
-    def _define(self, name: str, numerator: Value, denominator: Value, root: bool) -> Poly:
-        self.apply("define", symbol=name, numerator=numerator, denominator=denominator, root=root)
-        return Poly.symbol(name)
-
-    def let(self, name: str, value: Value, *, over: Value = 1) -> Poly:
-        """A new symbol for value / over. The denominator is proved not to be 0."""
-        return self._define(name, value, over, root=False)
-
-    def root(self, name: str, value: Value, *, over: Value = 1) -> Poly:
-        """A new symbol for √(value / over), which is proved positive."""
-        return self._define(name, value, over, root=True)
-
-    def set(
-        self,
-        label: str,
-        *conditions: Atom,
-        on_leaf: bool = False,
-        critical: bool = False,
-        box: Sequence[tuple[Fraction, Fraction]] | None = None,
-    ) -> Region:
-        """Name the points that meet the conditions and, if so asked, are on the leaf, critical and in the box."""
-        marks = {"on_leaf": on_leaf or None, "critical": critical or None, "box": box}
-        self.apply("set", label=label, conditions=_atoms(conditions), using=(), **marks)
-        return self._context.regions[label]
-
-    def members(self, region: Region) -> tuple[Atom, ...]:
-        """The conditions that describe a set, those of the leaf included."""
-        return self._context.members(region)
-
-    def lemma(
-        self,
-        *conclusions: Atom,
-        given: Iterable[Atom] = (),
-        using: Sequence[Clause] = (),
-        times: Value = 1,
-        because: Iterable[Value] = (),
-        of: Value | None = None,
-    ) -> Clause:
-        """Prove that all of `given` imply one of the conclusions.
-
-        A hint says that `times` · `of` is the sum of the terms in `because`, up to a rest whose sign is plain.
-        `of` is the polynomial that the conclusion compares with 0; each term is a square, a multiple of a given
-        equation, or another product whose sign can be found.
-        """
-        conclusions = _atoms(conclusions)
-        parts, hint = tuple(map(Poly.of, because)), None
-        if parts or Poly.of(times) != Poly.of(1):
-            if len(conclusions) != 1 or (parts and of is None):
-                raise InputError("a hint needs exactly one conclusion, and `because` needs `of`")
-            hint = Hint(conclusions[0].poly if of is None else Poly.of(of), Poly.of(times), parts)
-        return self._derivation.lemma(Clause(_atoms(given), conclusions), using, hint)
-
-    def nonnegative(
-        self, poly: Poly, squares: Iterable[Square], *, times: Value = 1, multiples: identities.Multiples = ()
-    ) -> Clause:
-        """Prove with no search that poly ≥ 0 where each g is 0, from times · poly = Σ squares + Σ multiplier · g."""
-        return identities.nonnegative(self._derivation, poly, squares, times, multiples)
-
-    def all_vanish(self, squares: Sequence[Square]) -> None:
-        """Prove the lemmas that each base is 0 where the sum of the squares is at most 0."""
-        identities.all_vanish(self._derivation, squares)
-
-    def apply(self, rule: str, *, using: Sequence[Clause] = (), **witness: object) -> Fact:
-        """Use a rule of the checker. Its premises are found among the earlier facts, and its algebra is proved."""
-        exact = {key: value if key == "power" else _exact(value) for key, value in witness.items() if value is not None}
-        if "position" in exact and not exact["position"]:
-            exact["position"] = {}
-        if rule == "curvature" and "unknowns" not in exact:
-            sizes = [len(directions) for directions in exact.values() if isinstance(directions, list)]
-            exact["unknowns"] = [self.unknown(f"ξ{index + 1}") for index in range(max(sizes, default=0))]
-        checkpoint()
-        return self._derivation.take(_rule_named(rule), exact, using)
-
-    def _numeric_problem(self, *, on_any_leaf: bool = False) -> Problem:
-        problem = self._derivation.problem
-        levels = {name: level for name, level in problem.leaf.items() if on_any_leaf and level.symbols()}
-        if {*problem.parameters} - {*symbols_of(levels.values())} or not problem.system.in_coordinates:
-            raise InputError("an enclosure needs a system in coordinates, without parameters")
-        return replace(problem, leaf={name: level for name, level in problem.leaf.items() if name not in levels})
-
-    def critical_point(self, label: str, *, near: object) -> "CertifiedPoint":
-        """Enclose the nondegenerate critical point near these coordinates: of the leaf, if there is one."""
-        from .models.arguments import read_point
-        from .prover.critical.points import PointProver
-        from .prover.elimination.critical import in_standard_box
-
-        guess, prover = read_point(self._numeric_problem(), near, "the guess"), PointProver(self._derivation)
-        zero = prover.isolate(guess)
-        if zero is None:
-            raise Undecided("no nondegenerate critical point was found near the guess")
-        return prover.certify(in_standard_box(prover, zero), label)
-
-    def orbit(
-        self,
-        start: object,
-        *,
-        radius: object = 0,
-        until: object = None,
-        digits: int = 12,
-        places: int | None = None,
-        ends_in: Fact | None = None,
-    ) -> Fact:
-        """Enclose orbits as the command `orbit` does, with the walls proved so far. The fact can only be claimed.
-
-        The bound has so many decimal `places`. `ends_in` is the `level` of a set with a box that holds the limits.
-        """
-        from .checker.dynamics.sets import Level
-        from .models.arguments import read_request
-        from .prover.orbits.proof import prove_orbit
-
-        if ends_in is not None and not isinstance(ends_in, Level):
-            raise InputError("ends_in must be a fact of the rule `level`")
-        request = read_request(self._numeric_problem(on_any_leaf=True), start, radius, until, digits)
-        return prove_orbit(self._derivation, request, places=places, ends_in=ends_in)
-
-    @contextmanager
-    def assuming(self, *conditions: Atom, **sample: object) -> Iterator[None]:
-        """Inside the block, prove facts for the parameters that meet the conditions. The sample is one such value."""
-        derivation = self._derivation
-        values = {**derivation.samples.get(derivation.case, derivation.problem.parameters)}
-        values |= {name: exact_number(value, name) for name, value in sample.items()}
-        case = (*derivation.case, *(atom for atom in _atoms(conditions) if not atom.truth))
-        if not all(atom.substitute(values).truth for atom in (*self._context.domain, *case)):
-            raise InputError("a case needs conditions on the parameters alone, and a sample that meets them")
-        derivation.samples[case] = values
-        with derivation.in_case(case):
-            yield
-
-    def claim(self, *facts: Fact) -> None:
-        """Have the certificate state these facts."""
-        self._derivation.claim(*facts)
+        super().__init__(replace(problem, parameters={**problem.parameters, **extra}, domain=domain))
 
 
 def certify(*proofs: Proof, name: str | None = None) -> Certificate:
     """Pass the proofs through the checker. With a name, they must prove all that the checker holds under it."""
-    return certify_sections([proof._derivation.section() for proof in proofs], name)
-
-
-def derivation_of(proof: Proof) -> Derivation:
-    """Private: lets the numeric provers add steps to a script's proof."""
-    return proof._derivation
+    return certify_sections([derivation_of(proof).section() for proof in proofs], name)

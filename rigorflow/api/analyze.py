@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
-from ..checker.core.poly import Poly
 from ..checker.core.section import Section
+from ..checker.dynamics.bounds import Bounded
+from ..checker.dynamics.sets import CriticalList
 from ..checker.present.results.analyze import findings
 from ..errors import InputError
 from ..files import PathLike, check_outputs
-from ..loading.systems import Settings, load_problem
+from ..loading.systems import Settings, built_in_of, load_problem
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
 from ..prover.analysis.questions import DIGITS, Start, answer_questions
@@ -21,20 +21,10 @@ from .analyze_result import AnalyzeResult
 
 
 def _start(problem: Problem) -> Start:
-    name = (problem.model or {}).get("name")
-    if name == "icl-1d":
-        from ..builder import Proof, derivation_of
-        from ..proofs import remark_5_4_convergence
-
-        if not problem.leaf:
-            parameters = {**problem.parameters, "kappa": Fraction(1)}
-            problem = replace(problem, parameters=parameters, leaf={"kappa": Poly.symbol("kappa")})
-        proof = Proof(problem)
-        return Start(derivation_of(proof), remark_5_4_convergence.establish(proof)[1])
-    if name == "icl-simplified" and problem.leaf and not problem.parameters:
-        from ..proofs import critical_points
-
-        derivation = critical_points.on_leaf(problem, DIGITS)
+    offer = built_in_of(problem)
+    if offer and (derivation := offer.analysis(problem)):
+        return Start(derivation, [*derivation.facts(Bounded), *derivation.facts(CriticalList)])
+    if offer and (derivation := offer.critical_list(problem, DIGITS)):
         claimed, derivation.claims = derivation.claims, []
         return Start(derivation, [derivation.entries[index].fact for index in claimed])
     return Start(Derivation(problem))

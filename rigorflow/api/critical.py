@@ -7,7 +7,7 @@ from ..checker.present.results.critical import findings
 from ..checker.present.results.formulas import about_system, write_formulas
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_outputs
-from ..loading.systems import Settings, load_numeric_problem
+from ..loading.systems import Settings, built_in_of, load_numeric_problem
 from ..models.arguments import read_box, whole_number
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
@@ -26,11 +26,10 @@ MOST_DIGITS = 5_000
 
 def _by_structure(problem: Problem, digits: int, workers: Workers) -> tuple[Derivation, str | None] | None:
     """The claims for a whole leaf, and why they are not complete; None if the loss has no structure to use."""
-    if problem.model is not None and problem.model["name"] != "icl-full":
-        from ..proofs import critical_points
-
+    if offer := built_in_of(problem):
         with workers.all_or_nothing():
-            return critical_points.on_leaf(problem, digits), None
+            if exact := offer.critical_list(problem, digits):
+                return exact, None
     if not problem.leaf:
         return None
     from ..prover.elimination import critical as elimination

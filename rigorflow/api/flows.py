@@ -4,15 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import InputError, Undecided
+from ..loading.systems import built_in_of
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
 from ..prover.derivation import Derivation
 from ..runtime.deadline import Stopped
 
-WITH_WALLS = ("icl-1d", "icl-simplified")
 MOST_VARIABLES = 100
-# Beyond this, the exact proof of the walls takes longer than the integration that it spares.
-MOST_VARIABLES_FOR_WALLS = 17
 
 
 def derivation_for(problem: Problem, to_limits: bool) -> Derivation:
@@ -25,9 +23,7 @@ def derivation_for(problem: Problem, to_limits: bool) -> Derivation:
         with suppress(Stopped):
             problem = with_invariants(problem, find_invariants(problem))
         return Derivation(problem)
-    if to_limits and problem.model["name"] in WITH_WALLS and size <= MOST_VARIABLES_FOR_WALLS:
-        from ..proofs import known_limits
-
+    if to_limits and (offer := built_in_of(problem)):
         with suppress(Undecided, Stopped):
-            return known_limits.with_walls(problem)
+            return offer.walls(problem) or Derivation(problem)
     return Derivation(problem)

@@ -11,7 +11,7 @@ from ..checker.core.syntax import write_number
 from ..checker.icl.models import derive
 from ..errors import InputError, shown
 from ..models.numbers import SYMBOLIC, exact_number, exact_numbers, is_symbolic
-from ..models.problem import Problem
+from ..models.problem import EliminationAdvice, Problem
 
 SETTINGS = ("N", "cov", "kappa", "κ")
 COUNTS = {"n": "N"}
@@ -38,7 +38,17 @@ def _covariance(value: object) -> list[str] | list[list[str]]:
     if members and all(isinstance(row, Iterable) and not isinstance(row, str) for row in members):
         return [[write_number(entry) for entry in exact_numbers(row, "cov")] for row in members]
     diagonal = exact_numbers(members, "cov")
-    return [[write_number(entry * (i == j)) for j in range(len(diagonal))] for i, entry in enumerate(diagonal)]
+    return [[write_number(entry) if i == j else "0" for j in range(len(diagonal))] for i, entry in enumerate(diagonal)]
+
+
+def _why_curves(covariance: object) -> str | None:
+    match covariance:
+        case [[first, "0"], [_, second]] if first == second:
+            return (
+                "Λ has a repeated eigenvalue, so rotations keep the loss and the critical points come in circles, "
+                "which cannot be isolated: try a covariance with distinct eigenvalues"
+            )
+    return None
 
 
 def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
@@ -67,4 +77,5 @@ def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
     elif "kappa" in settings:
         leaf["kappa"] = Poly.of(exact_number(settings["kappa"], "kappa"))
     inverses = {} if "N" in description else COUNTS
-    return Problem(system, description, parameters, domain, leaf=leaf, inverses=inverses)
+    advice = EliminationAdvice("d ≤ 2", _why_curves(description.get("cov"))) if name == "icl-full" else None
+    return Problem(system, description, parameters, domain, leaf=leaf, inverses=inverses, elimination=advice)

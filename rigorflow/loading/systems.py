@@ -34,6 +34,10 @@ def built_in(system: object) -> BuiltIn | None:
     return BUILT_IN.get(system) if isinstance(system, str) else None
 
 
+def built_in_of(problem: Problem) -> BuiltIn | None:
+    return built_in(problem.model["name"]) if problem.model else None
+
+
 def _describe_expression(expression: object, settings: Mapping[str, object]) -> dict[str, object]:
     """A symbol that is set is a parameter, and the others are the variables."""
     leading, others = symbol_names(expression)

@@ -11,6 +11,14 @@ from ..checker.core.system import System
 
 
 @dataclass(frozen=True)
+class EliminationAdvice:
+    """For a system whose critical points are best found by elimination: why that may fail, in the system's terms."""
+
+    reach: str  # the sizes that are within reach
+    why_curves: str | None = None  # if the critical points are known to come in curves
+
+
+@dataclass(frozen=True)
 class Problem:
     system: System
     model: Mapping[str, object] | None = None  # the description from which the checker derives a built-in system
@@ -19,6 +27,7 @@ class Problem:
     reciprocals: Mapping[str, Poly] = field(default_factory=dict)  # symbols that stand for 1/p
     leaf: Mapping[str, Poly] = field(default_factory=dict)  # the value of each invariant that is fixed
     inverses: Mapping[str, str] = field(default_factory=dict)  # parameters that stand for 1 over a count, and its name
+    elimination: EliminationAdvice | None = None
 
     @property
     def unset(self) -> list[str]:

@@ -5,14 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     # The scripts that others build on, for a type checker, which does not follow `__path__`.
-    from proofs import critical_points as critical_points
     from proofs import full_critical as full_critical
     from proofs import full_model as full_model
-    from proofs import known_limits as known_limits
     from proofs import model as model
     from proofs import remark_4_3 as remark_4_3
-    from proofs import remark_5_4 as remark_5_4
-    from proofs import remark_5_4_convergence as remark_5_4_convergence
 
 if not Path(__file__).with_name("model.py").exists():
     __path__.append(str(Path(__file__).parents[2] / "proofs"))

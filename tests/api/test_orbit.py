@@ -10,8 +10,8 @@ import rigorflow
 from rigorflow.api import flows
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.present.verdict import check
+from rigorflow.icl import known_limits
 from rigorflow.loading.systems import load_problem
-from rigorflow.proofs import known_limits
 from rigorflow.prover.orbits import runs, search
 from tests.api.scalar_model import velocity
 
@@ -41,14 +41,14 @@ def widest(box):
 
 @pytest.fixture(scope="module")
 def walls():
-    return known_limits.with_walls(load_problem("icl-1d"))
+    return known_limits.one_dimension_walls(load_problem("icl-1d"))
 
 
 @pytest.fixture
 def shared_walls(walls, monkeypatch):
     """The exact proof of the walls is found once, and not for each test."""
     walls.claims.clear()
-    monkeypatch.setattr(known_limits, "with_walls", lambda _: walls)
+    monkeypatch.setattr(known_limits, "one_dimension_walls", lambda _: walls)
 
 
 @pytest.mark.parametrize("digits", [3, 12, 28])

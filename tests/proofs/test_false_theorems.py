@@ -9,8 +9,8 @@ from rigorflow import Undecided
 from rigorflow.builder import Proof, eq, lt
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.present.verdict import check
+from rigorflow.icl.quadratic import quadratic_of
 from rigorflow.proofs import remark_4_3
-from rigorflow.proofs.quadratic import quadratic_of
 
 
 @pytest.fixture(scope="module")

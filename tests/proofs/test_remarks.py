@@ -7,7 +7,8 @@ import pytest
 
 import rigorflow
 from rigorflow.builder import Proof, certify
-from rigorflow.proofs import remark_4_3_example, remark_5_4, remark_5_4_convergence
+from rigorflow.icl import one_dimension
+from rigorflow.proofs import remark_4_3_example
 
 
 def section_of(certificates, name):
@@ -68,7 +69,7 @@ def test_the_example_proof_takes_any_covariance(cov, N, least_loss, last_claim_o
 @pytest.mark.parametrize(("N", "kappa"), [(1, 0), (10, "-1e30"), (7, "1/3")])
 def test_the_scalar_proof_takes_numbers(N, kappa):
     proof = Proof("icl-1d", set={"N": N, "kappa": kappa})
-    points, facts = remark_5_4_convergence.establish(proof)
-    proof.claim(facts[-1], *remark_5_4.limits(proof, points))
+    points, facts = one_dimension.establish(proof)
+    proof.claim(facts[-1], *one_dimension.limits(proof, points))
     statements = certify(proof).statements
     assert "Almost every orbit in the leaf converges to a point of A(+00+), A(-00-), A(0++0) or A(0--0)." in statements

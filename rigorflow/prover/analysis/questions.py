@@ -50,8 +50,7 @@ def _landscape(start: Start) -> Landscape:
     derivation, problem = start.derivation, start.derivation.problem
     if exact := start.find(CriticalList):
         return Landscape(derivation, exact.regions, exact)
-    symbols = ["N" if problem.model and name == "n" else name for name in problem.parameters]
-    if missing := list(dict.fromkeys([*symbols, *left_to_fix(problem)])):
+    if missing := list(dict.fromkeys([*problem.unset, *left_to_fix(problem)])):
         options = " ".join(f"--set {name}=VALUE" for name in missing)
         raise Undecided(f"a list of the critical points needs a number for {listed(missing)}: add {options}")
     by_elimination = problem.leaf and elimination.applies(problem)

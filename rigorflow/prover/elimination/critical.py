@@ -29,7 +29,7 @@ from .adjugate import adjugate
 from .continuum import describe_sphere, name_set, solved_equations
 from .reduced import Splitting, with_pivot
 
-# With more, the reduced gradient has too many terms: for icl-full with d = 3, it has degree 47 in three variables.
+# With more, the reduced gradient has too many terms: with four kept, it can have degree 47 in three variables.
 MOST_KEPT, MOST_ELIMINATED = 3, 8
 # A loss file with fewer variables is left to the general search, which needs no hypothesis on the quadratic part.
 FEWEST_VARIABLES = 6
@@ -49,19 +49,16 @@ class Listing:
     reason: str | None
 
 
-def _is_full_model(problem: Problem) -> bool:
-    return (problem.model or {}).get("name") == "icl-full"
-
-
 def applies(problem: Problem) -> bool:
-    large = _is_full_model(problem) or len(problem.system.variables) >= FEWEST_VARIABLES
+    large = problem.elimination is not None or len(problem.system.variables) >= FEWEST_VARIABLES
     return large and Splitting.of(problem) is not None
 
 
 def _reduce(derivation: Derivation, splitting: Splitting, workers: Workers) -> Reduced:
     kept, trees = splitting.kept, []
     if len(kept) > MOST_KEPT or len(splitting.eliminated) > MOST_ELIMINATED:
-        reach = "d ≤ 2" if _is_full_model(derivation.problem) else f"{MOST_KEPT} kept and {MOST_ELIMINATED} eliminated"
+        advice = derivation.problem.elimination
+        reach = advice.reach if advice else f"{MOST_KEPT} kept and {MOST_ELIMINATED} eliminated"
         raise Undecided(f"a complete list by elimination is within reach only for {reach}")
     inverse, denominator = adjugate(splitting.matrix)
     for pivot in kept:
@@ -91,21 +88,12 @@ def _has_curve_of_zeros(names: Sequence[str], polys: Sequence[Poly]) -> bool:
     return False
 
 
-def _why_curves(problem: Problem) -> str:
-    match (problem.model or {}).get("cov"):
-        case [[first, "0"], [_, second]] if first == second:
-            return (
-                "Λ has a repeated eigenvalue, so rotations keep the loss and the critical points come in circles, "
-                "which cannot be isolated: try a covariance with distinct eigenvalues"
-            )
-    return "the critical points come in curves, which cannot be isolated"
-
-
 def _search_charts(problem: Problem, reduced: Reduced, workers: Workers) -> dict[str, Subdivision]:
     kept = reduced.kept
     systems = {pivot: (chart_variables(kept, pivot), chart_gradient(reduced, pivot)) for pivot in kept}
     if any(_has_curve_of_zeros(*system) for system in systems.values()):
-        raise Undecided(_why_curves(problem))
+        cause = problem.elimination.why_curves if problem.elimination else None
+        raise Undecided(cause or "the critical points come in curves, which cannot be isolated")
     solvers = {pivot: Solver(*system) for pivot, system in systems.items()}
     return {
         pivot: subdivide(s.equations, chart_box(kept), s.isolate, workers, MOST_OPEN) for pivot, s in solvers.items()

@@ -10,20 +10,18 @@ from fractions import Fraction
 from itertools import product
 from typing import cast
 
-import flint
-
-from ..builder import Proof, derivation_of, eq, ge, gt, ne
-from ..checker.core.atoms import Atom
+from ..checker.core.atoms import Atom, eq, ge, gt, ne
 from ..checker.core.context import Region
 from ..checker.core.poly import Poly
 from ..checker.core.step import Clause, Fact
 from ..checker.core.system import components, unit
 from ..checker.icl.models import is_positive_definite
 from ..checker.vectors import space
-from ..prover.algebra.factoring import ratio
-from ..prover.algebra.forms import as_squares
-from ..prover.algebra.products import Product, refutation
-from .support import context_weight, covariance
+from ..exact.matrices import inverse, less_identity
+from ..exact.squares import form_matrix, form_squares
+from ..prover.identities import vanishes
+from ..prover.script import Script, derivation_of
+from .parameters import context_weight, covariance
 
 Matrix = list[list[Poly]]
 
@@ -31,7 +29,7 @@ Matrix = list[list[Poly]]
 class Quadratic:
     """In every dimension."""
 
-    def __init__(self, proof: Proof) -> None:
+    def __init__(self, proof: Script) -> None:
         self.proof = proof
         self._system = derivation_of(proof).context.system
         self.v = proof.symbol("v")
@@ -107,7 +105,7 @@ class Coordinates(Quadratic):
         Λ, n = covariance(self.proof), context_weight(self.proof)
         indices = range(len(Λ))
         trace = Poly.sum(Λ[i][i] for i in indices)
-        Γ = [[(1 + n) * Λ[i][j] + n * trace * int(i == j) for j in indices] for i in indices]
+        Γ = [[(1 + n) * Λ[i][j] + (n * trace if i == j else 0) for j in indices] for i in indices]
         self._left, self._right = _times(Γ, Λ), Λ
         if Γ[0][0].number() is None:
             eigenvalue = self._left[0][0] * Λ[0][0]
@@ -139,10 +137,8 @@ class Coordinates(Quadratic):
         return {"norm": size, "lower": form - self.m * size, "upper": self.M * size - form}[which]
 
     def _squares(self, which: str, entries: Sequence[Poly]) -> list[Poly]:
-        names = self._system.variables[:-1]
-        values = dict(zip(names, entries, strict=True))
-        squares = as_squares(self._excess(which, self.U), names)
-        return [weight * base.substitute(values) ** 2 for weight, base in squares]
+        matrix = form_matrix(self._excess(which, self.U), self._system.variables[:-1])
+        return [square.weight * Poly.of(square.base) ** 2 for square in form_squares(matrix, entries)]
 
     def bound(self, which: str, vector: Poly) -> Clause:
         excess = self._excess(which, vector)
@@ -161,16 +157,9 @@ class Coordinates(Quadratic):
         rows = self._entries(self.Q(self.U))
         sums = [[(self.v * weight, entries[name]) for ((name, _),), weight in row.terms.items()] for row in rows]
         for pairs in (*sums, list(zip(rows, entries.values(), strict=True))):
-            goal = eq(total := Poly.sum(factor * zero for factor, zero in pairs))
-            self._refute(goal, Product.of(-total, goal.negation), pairs)
+            # Giving the witness spares a search among d² equations.
+            vanishes(derivation_of(self.proof), Poly.sum(factor * zero for factor, zero in pairs), pairs)
         return []
-
-    def _refute(self, goal: Atom, nonzero: Product, pairs: Sequence[tuple[Poly, Poly]]) -> None:
-        """The product cancels Σ factor · zero. Giving the witness spares a search among d² equations."""
-        equations = [eq(zero) for _, zero in pairs]
-        multiples = [(factor * ratio(zero, e.poly), e) for (factor, zero), e in zip(pairs, equations, strict=True)]
-        _, witness = refutation(goal, [nonzero], multiples)
-        derivation_of(self.proof).apply("core.refute", witness)
 
     def cancel(self, vector: Poly) -> None:
         if len(self.axes()) == 1:
@@ -178,9 +167,8 @@ class Coordinates(Quadratic):
         equations = dict(zip(self._system.variables, self._entries(self.v * self.Q(vector)), strict=False))
         rows = self._entries(self._between(self._inverses[0], self.U, self._inverses[1]))
         for entry, row in zip(self._entries(vector), rows, strict=True):
-            goal = eq(entry)
             pairs = [(Poly.of(weight), equations[name]) for ((name, _),), weight in row.terms.items()]
-            self._refute(goal, Product.of(self.v, ne(self.v)) * Product.of(-entry, goal.negation), pairs)
+            vanishes(derivation_of(self.proof), entry, pairs, times=self.v)
 
     def linear_space(self, region: Region) -> Fact:
         return self.proof.apply("subspace", set=region)
@@ -213,10 +201,7 @@ def _numbers(matrix: Matrix) -> list[list[Fraction]]:
 
 
 def _inverse(matrix: Matrix) -> Matrix:
-    rows = [[flint.fmpq(entry.numerator, entry.denominator) for entry in row] for row in _numbers(matrix)]
-    return [
-        [Poly.of(Fraction(int(entry.p), int(entry.q))) for entry in row] for row in flint.fmpq_mat(rows).inv().table()
-    ]
+    return [list(map(Poly.of, row)) for row in inverse(_numbers(matrix))]
 
 
 def _spectral_bounds(matrix: Matrix) -> tuple[Fraction, Fraction]:
@@ -229,14 +214,12 @@ def _spectral_bounds(matrix: Matrix) -> tuple[Fraction, Fraction]:
     def bisect(sign: int, safe: Fraction, unsafe: Fraction) -> Fraction:
         while abs(safe - unsafe) > safe / 1000:
             middle = (safe + unsafe) / 2
-            shifted = [
-                [sign * (entry - middle * (i == j)) for j, entry in enumerate(row)] for i, row in enumerate(rows)
-            ]
+            shifted = [[sign * entry for entry in row] for row in less_identity(rows, middle)]
             safe, unsafe = (middle, unsafe) if is_positive_definite(shifted) else (safe, middle)
         return safe
 
     return bisect(1, Fraction(0), min(diagonal)), bisect(-1, sum(diagonal, Fraction(0)), max(diagonal))
 
 
-def quadratic_of(proof: Proof) -> Quadratic:
+def quadratic_of(proof: Script) -> Quadratic:
     return Coordinates(proof) if derivation_of(proof).context.system.in_coordinates else Quadratic(proof)

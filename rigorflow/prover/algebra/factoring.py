@@ -1,5 +1,0 @@
-"""Moved."""
-
-from ...exact.factoring import ratio
-
-__all__ = ["ratio"]
