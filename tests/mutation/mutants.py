@@ -48,6 +48,9 @@ class Bare(ast.NodeTransformer):
             node.body = node.body[1:] or [ast.Pass()]
         return self.generic_visit(node)
 
+    def visit_AnnAssign(self, node):
+        return ast.Assign([node.target], node.value, lineno=node.lineno) if node.value else ast.Pass()
+
     def visit_arg(self, node):
         return ast.arg(node.arg)
 
@@ -113,7 +116,7 @@ def without_message(call, name):
 
 
 def without_price(call, name):
-    if name in ("spend", "make_room"):
+    if name in ("spend", "make_room") or name.startswith("pay_for_"):
         call.args = []
 
 

@@ -1,9 +1,9 @@
 """Mutation testing of the checker, on a copy of the tree. See docs/mutation.md."""
 
 import argparse
-import difflib
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -20,6 +20,7 @@ from trials import KILLED, SURVIVED, UNREACHED, Trials
 ROOT = Path(__file__).resolve().parents[2]
 CHECKER = "rigorflow/checker"
 MEMORY = 3 * 2**30
+CONTEXT = 40  # characters
 NOT_RUN = "not run"
 # These read the source, or run it in another process, and so never meet a mutant.
 BLIND_TESTS = ["tests/checker/test_source.py", "tests/checker/test_costly_files.py"]
@@ -93,8 +94,13 @@ def run(waiting, options):
 
 
 def change(mutant):
-    lines = difflib.unified_diff(mutant.function.text.split("\n"), mutant.text.split("\n"), n=0, lineterm="")
-    return [f"{line[0]} {line[1:].strip()}" for line in list(lines)[2:] if not line.startswith("@@")]
+    """What differs, as ⟦old → new⟧, with a little of the line on each side."""
+    old, new = (re.findall(r"\w+|\s+|.", text) for text in (mutant.function.text, mutant.text))
+    start = len(os.path.commonprefix([old, new]))
+    end = len(os.path.commonprefix([old[start:][::-1], new[start:][::-1]]))
+    was, becomes = (" ".join("".join(words[start : len(words) - end]).split()) for words in (old, new))
+    before, after = "".join(old[:start]).rpartition("\n")[2], "".join(old[len(old) - end :]).partition("\n")[0]
+    return f"{before.lstrip()[-CONTEXT:]}⟦{was} → {becomes}⟧{after[:CONTEXT]}"
 
 
 def report(kinds, outcomes):
@@ -103,13 +109,9 @@ def report(kinds, outcomes):
         outcome, remark = (f"only {kind}", "") if kind else outcomes.get(mutant.key, (NOT_RUN, ""))
         counts[Path(mutant.function.path).parent][outcome] += 1
         if outcome in (SURVIVED, UNREACHED):
-            *old, new = change(mutant)
-            if last is None or last.function != mutant.function:
-                print(f"\n{mutant.function}")
-            if last is None or change(last)[:-1] != old:
-                print(*old, sep="\n")
-            print(f"{new}    # {remark or outcome}")
-            last = mutant
+            if mutant.function != last:
+                print(last := mutant.function)
+            print(f"    {change(mutant)}    # {remark or outcome}")
     for folder, count in counts.items():
         print(f"\n{folder}: {count.total()} mutants")
         for outcome, number in sorted(count.items()):

@@ -100,6 +100,8 @@ class Trials:
         tree = ast.parse(f"class {function.owner or 'Owner'}: pass")
         tree.body[0].body = ast.parse(text).body
         old, made = self.running(function), {}
+        if old.__code__.co_freevars:  # a mutant that drops `super()` must still take the cell
+            tree.body[0].body[0].body += ast.parse("__class__").body
         exec(compile(tree, function.path, "exec"), old.__globals__, made)
         new = vars(made.popitem()[1])[function.name]
         new = getattr(new, "__func__", new)
