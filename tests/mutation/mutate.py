@@ -11,6 +11,8 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import chdir
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 import pytest
@@ -93,11 +95,16 @@ def run(waiting, options):
                 sys.exit("The tests could not be run.")
 
 
+def shared(first, second):
+    """The length of their common beginning."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
 def change(mutant):
     """What differs, as ⟦old → new⟧, with a little of the line on each side."""
     old, new = (re.findall(r"\w+|\s+|.", text) for text in (mutant.function.text, mutant.text))
-    start = len(os.path.commonprefix([old, new]))
-    end = len(os.path.commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = shared(old, new)
+    end = shared(old[start:][::-1], new[start:][::-1])
     was, becomes = (" ".join("".join(words[start : len(words) - end]).split()) for words in (old, new))
     before, after = "".join(old[:start]).rpartition("\n")[2], "".join(old[len(old) - end :]).partition("\n")[0]
     return f"{before.lstrip()[-CONTEXT:]}⟦{was} → {becomes}⟧{after[:CONTEXT]}"
