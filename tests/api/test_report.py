@@ -219,7 +219,7 @@ def test_a_rejected_certificate_writes_nothing(command, users, own, tmp_path):
     for out in (folder, tmp_path / "new"):
         refused = command("report", own, bad, "--out", out, "--json")
         assert (refused.code, refused.json["status"], refused.json["files"]) == (1, "rejected", [])
-        assert "bad.json was rejected: section 0" in refused.json["reason"]
+        assert "bad.json was rejected: section 1 of" in refused.json["reason"]
     assert contents(folder) == contents(users.folder) and not (tmp_path / "new").exists()
 
 

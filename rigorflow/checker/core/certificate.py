@@ -44,11 +44,11 @@ def _proof(fields: Fields, mapper: Mapper) -> Proof:
 
     used = {"core"}
     sections = []
-    for number, value in enumerate(written):
+    for number, value in enumerate(written, 1):
         try:
             sections.append(check_section(value, used, mapper))
         except Refusal as refusal:
-            raise Refusal(f"section {number}: {refusal}") from None
+            raise Refusal(f"section {number} of {len(written)}: {refusal}") from None
     parts = () if name is None else earn(name, sections)
     if command is not None:
         demand(command in layers.RESULTS, f"no command {quoted(command)} has a result")

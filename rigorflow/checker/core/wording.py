@@ -92,6 +92,13 @@ class Wording:
         text = self.poly(poly)
         return f"({text})" if re.search("[ ·/−]", text) else text
 
+    def power(self, poly: Poly, exponent: int) -> str:
+        """A factor to a power. One that ends in an exponent needs brackets: the square of x² is not x²²."""
+        text = self.factor(poly)
+        if exponent == 1:
+            return text
+        return (f"({text})" if text[-1] in superscript(1234567890) else text) + superscript(exponent)
+
     def atom(self, atom: Atom) -> str:
         """An atom with the loss or the variables on the left, and the constants on the right."""
         poly = self._with_loss_named(atom.poly)

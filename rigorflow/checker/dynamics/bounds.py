@@ -41,8 +41,8 @@ class Bounded(Fact):
 
     def words(self, say: Wording) -> str:
         invariants, used = say.context.system.invariants, self.offset.symbols()
-        # The name of an invariant may also be the parameter of the leaf, and this orbit may lie in another leaf.
-        own = {s: say.symbol(s) + ("₀" if s in say.context.parameters else "") for s in invariants if s in used}
+        # The name of an invariant also stands for its value on the leaf, and this orbit may lie in another leaf.
+        own = {s: say.symbol(s) + ("₀" if s in say.context.leaf else "") for s in invariants if s in used}
         offset = self.offset.substitute({name: Poly.symbol(shown) for name, shown in own.items()})
         bound = say.poly(offset + self.slope * Poly.symbol(say.loss_at(START)))
         values = [f"${shown} = {say.poly(invariants[name])}$" for name, shown in own.items()]

@@ -12,7 +12,7 @@ from ..core.reader import as_number
 from ..core.section import Derived
 from ..core.step import Clause
 from ..core.syntax import read_poly
-from ..core.wording import Wording, superscript
+from ..core.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Identity:
     def words(self, say: Wording) -> str:
         def powers(polys: list[Poly]) -> str:
             counts = Counter(poly for poly in polys if poly.number() != 1)
-            return "·".join(say.factor(p) + (superscript(k) if k > 1 else "") for p, k in counts.items()) or "1"
+            return "·".join(say.power(poly, count) for poly, count in counts.items()) or "1"
 
         terms = [powers([atom.poly for atom in self.strict])]
         terms += (powers([Poly.of(s.weight), s.base, s.base, *(atom.poly for atom in s.factors)]) for s in self.squares)

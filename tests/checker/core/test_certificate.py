@@ -57,7 +57,7 @@ def test_a_verdict():
         ({"name": ""}, "holds no statement"),
         ({"result": "prove"}, "no command 'prove' has a result"),
         ({"result": "compare", "sections": [section(), section()]}, "exactly one section"),
-        ({"sections": [section(), section(cut("x > 0"))]}, f"section 1: step 0, rule 'core.cut': {FALSE}"),
+        ({"sections": [section(), section(cut("x > 0"))]}, f"section 2 of 2: step 0, rule 'core.cut': {FALSE}"),
     ],
 )
 def test_a_bad_head(head, reason):
@@ -99,7 +99,7 @@ def test_a_bad_derivation(bad, reason):
 
 
 def test_nothing_passes_from_one_section_to_the_next():
-    with refused("section 1: step 0, rule 'core.cut': in 'from'"):
+    with refused("section 2 of 2: step 0, rule 'core.cut': in 'from'"):
         checked(section(), section(cut("x^2 >= 0", 0)))
     with refused("no set has the label 'A'"):
         checked(section(NAMING, SQUARE), section({"rule": "dynamics.critical", "witness": {"set": "A"}}))

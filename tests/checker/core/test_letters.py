@@ -96,3 +96,10 @@ def test_no_sentence_speaks_of_a_leaf_or_a_point_that_may_not_be_there():
     region = toy.set("A")
     assert toy.says(Tangent(region)) == "Every point of A is critical. This section has no leaf, and so no normals."
     assert toy.says(CriticalList(False, (region,), ((0, 1),))).endswith("in A. A set may have no point there.")
+
+
+def test_the_value_of_an_invariant_at_the_start_is_not_named_as_that_of_a_numbered_leaf():
+    """The bound is of every orbit, while k = 1 names the leaf."""
+    toy = Toy("x^2", "x y", invariants={"k": "y"}, leaf={"k": 1})
+    fact = toy.run("dynamics.bounded", {"power": 1, "offset": "k^2", "slope": "1"})
+    assert toy.says(fact).endswith("≤ k₀² + L(𝐱(0)), where k₀ = y at the start.")

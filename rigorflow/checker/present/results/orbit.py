@@ -20,7 +20,7 @@ from .limit_names import names_global_minimum, names_local_minimum
 ADVICE = {
     "growth": "the orbit grows so fast that it seems to blow up; ask for an earlier time",
     "spread": "the enclosure grew too wide, as it does on or near the boundary of a basin; try a smaller box",
-    "no-trap": "the orbit did not come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
+    "no-trap": "the orbit was not seen to come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
     "size": "the tube needs too many pieces, as a stiff or very long orbit does; ask for an earlier time",
     "time": "the time ran out, or the search was interrupted",
 }
