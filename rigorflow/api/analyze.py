@@ -4,15 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..checker.core.section import Section
-from ..checker.dynamics.bounds import Bounded
-from ..checker.dynamics.sets import CriticalList
 from ..checker.present.results.analyze import findings
 from ..errors import InputError
 from ..files import PathLike, check_outputs
-from ..loading.systems import Settings, built_in_of, load_problem
+from ..loading.systems import Settings, built_in, load_problem
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
-from ..prover.analysis.questions import DIGITS, Start, answer_questions
+from ..prover.analysis.questions import answer_questions
+from ..prover.built_in import BuiltIn
 from ..prover.certificate import certify_sections
 from ..prover.derivation import Derivation
 from ..runtime.command import running
@@ -20,14 +19,10 @@ from ..runtime.deadline import Stopped, stopped, unstoppable
 from .analyze_result import AnalyzeResult
 
 
-def _start(problem: Problem) -> Start:
-    offer = built_in_of(problem)
-    if offer and (derivation := offer.analysis(problem)):
-        return Start(derivation, [*derivation.facts(Bounded), *derivation.facts(CriticalList)])
-    if offer and (derivation := offer.critical_list(problem, DIGITS)):
-        claimed, derivation.claims = derivation.claims, []
-        return Start(derivation, [derivation.entries[index].fact for index in claimed])
-    return Start(Derivation(problem))
+def _start(problem: Problem, offered: BuiltIn | None) -> Derivation:
+    if offered is None:
+        return Derivation(with_invariants(problem, find_invariants(problem)))
+    return offered.analysis(problem) or Derivation(problem)
 
 
 def analyze(
@@ -43,10 +38,10 @@ def analyze(
             problem = load_problem(system, set)
         if not problem.system.in_coordinates:
             raise InputError("analyze needs a dimension: give cov as numbers, or run `rigorflow prove remark-4.3`")
-        start = Start(Derivation(problem))
+        derivation, offered = Derivation(problem), built_in(system)
         with suppress(Stopped):
-            start = _start(problem if problem.model else with_invariants(problem, find_invariants(problem)))
-        derivation, left = start.derivation, answer_questions(start)
+            derivation = _start(problem, offered)
+        left = answer_questions(derivation, offered)
         cause = stopped() if left.reason or left.notes else None
         certificate = certify_sections([derivation.section()], result="analyze") if derivation.claimed else None
         section = certificate.verdict.sections[0] if certificate else Section(derivation.context, (), ())

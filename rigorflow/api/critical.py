@@ -2,53 +2,23 @@
 
 from dataclasses import replace
 
-from ..checker.core.context import Box
 from ..checker.present.results.critical import findings
 from ..checker.present.results.formulas import about_system, write_formulas
 from ..errors import InputError, Undecided
 from ..files import PathLike, check_outputs
-from ..loading.systems import Settings, built_in_of, load_numeric_problem
+from ..loading.systems import Settings, built_in, load_numeric_problem
 from ..models.arguments import read_box, whole_number
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
 from ..prover.certificate import certify_sections
-from ..prover.critical.restriction import restrict
-from ..prover.critical.search import search
+from ..prover.critical_points import list_critical_points
 from ..prover.derivation import Derivation
 from ..runtime.command import running
-from ..runtime.deadline import Stopped, unstoppable
+from ..runtime.deadline import Stopped, stopped, unstoppable
 from ..runtime.tasks import checker_map
-from ..runtime.workers import Workers
 from .critical_result import CriticalResult
 
 MOST_DIGITS = 5_000
-
-
-def _by_structure(problem: Problem, digits: int, workers: Workers) -> tuple[Derivation, str | None] | None:
-    """The claims for a whole leaf, and why they are not complete; None if the loss has no structure to use."""
-    if offer := built_in_of(problem):
-        with workers.all_or_nothing():
-            if exact := offer.critical_list(problem, digits):
-                return exact, None
-    if not problem.leaf:
-        return None
-    from ..prover.elimination import critical as elimination
-
-    if not elimination.applies(problem):
-        return None
-    derivation = Derivation(problem)
-    reason = elimination.search(derivation, digits, workers=workers).reason
-    # For a user's loss, the structure may be too weak a guide, and the general search may yet succeed.
-    return (derivation, reason) if problem.model is not None or reason is None or workers.stopped else None
-
-
-def _derive(problem: Problem, box: Box | None, digits: int, workers: Workers) -> tuple[Derivation, str | None]:
-    structured = _by_structure(problem, digits, workers)
-    if structured is not None and (box is None or restrict(structured[0], box)):
-        return structured
-    derivation = Derivation(with_invariants(problem, {} if problem.model else find_invariants(problem)))
-    search(derivation, digits, box=box, workers=workers)
-    return derivation, workers.stopped
 
 
 def _nothing_proved(problem: Problem, reason: str) -> CriticalResult:
@@ -81,7 +51,12 @@ def critical(
             raise InputError("this system has the invariant kappa, so critical needs a leaf: add --set kappa=VALUE")
         scope = None if box is None else read_box(box, len(problem.system.variables))
         try:
-            derivation, cause = _derive(problem, scope, digits, Workers())
+            if problem.model is None:
+                problem = with_invariants(problem, find_invariants(problem))
+            listing = list_critical_points(Derivation(problem), digits, scope, built_in(system))
+            # A partial list says itself what is left open, but not that the search was cut short.
+            derivation, cause = listing.derivation, listing.reason if listing.listed is None else stopped()
+            listing.claim()
             if not derivation.claimed:
                 raise Undecided(cause)
             certificate = certify_sections([derivation.section()], result="critical", mapper=checker_map)

@@ -15,7 +15,10 @@ from ..files import PathLike
 from ..reporting.bundle import command_words
 from ..reporting.folder import check_folder, write_folder
 from ..reporting.sources import Source, sources_of
-from ..runtime.workers import Workers
+from ..runtime.command import running
+from ..runtime.deadline import stopped
+from ..runtime.progress import progress
+from ..runtime.tasks import checker_map
 from .result import Result
 from .verify import as_paths
 
@@ -71,32 +74,32 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
 
 
-def _checked(path: Path, data: bytes, workers: Workers) -> Checked:
+def _checked(path: Path, data: bytes) -> Checked:
     try:
-        return Checked(path, check(data, workers.mapper))
+        return Checked(path, check(data, checker_map))
     except Refusal as refusal:
         return Checked(path, None, str(refusal))
 
 
-def _advance(workers: Workers, text: str, done: int, total: int) -> None:
-    if workers.stopped:
+def _advance(text: str, done: int, total: int) -> None:
+    if stopped():
         raise KeyboardInterrupt
-    workers.progress(text, done, total)
+    progress(text, done, total)
 
 
-def _contents(sources: list[Source], workers: Workers) -> dict[str, bytes]:
+def _contents(sources: list[Source]) -> dict[str, bytes]:
     # Matplotlib is slow to load, and a rejected certificate has no need of it.
     from ..reporting.figures import figure_files
     from ..reporting.supplement import Report
 
     report = Report(sources)
     steps = len(report.figures) + 1
-    _advance(workers, "writing the text", 0, steps)
+    _advance("writing the text", 0, steps)
     files = report.files()
     for done, (name, draw) in enumerate(report.figures.items(), 1):
-        _advance(workers, f"drawing {name}", done, steps)
+        _advance(f"drawing {name}", done, steps)
         files |= figure_files(name, draw())
-    _advance(workers, "writing the files", steps, steps)
+    _advance("writing the files", steps, steps)
     return files
 
 
@@ -110,15 +113,15 @@ def report(paths: PathLike | Iterable[PathLike] = (), *, out: PathLike) -> Repor
         raise InputError("a path holds a null character")
     # Each file is read once, so that what is checked is what is hashed and bundled.
     data = {path: _read(path) for path in _files(given, folder)}
-    with Workers() as workers:
+    with running():
         checked: list[Checked] = []
         for path in data:
-            _advance(workers, f"verifying {printable(path.name)}", len(checked), len(data))
-            checked.append(_checked(path, data[path], workers))
+            _advance(f"verifying {printable(path.name)}", len(checked), len(data))
+            checked.append(_checked(path, data[path]))
         if causes := [f"{printable(str(f.path))} was rejected: {f.reason}" for f in checked if f.verdict is None]:
             return ReportResult(status="rejected", reason="; ".join(causes), folder=folder, certificates=tuple(checked))
         sources = sources_of((file.path, data[file.path], file.verdict) for file in checked if file.verdict)
-        files = _contents(sources, workers)
+        files = _contents(sources)
         replaced = write_folder(folder, files)
     return ReportResult(
         folder=folder,

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic
 
 TIME_LIMIT = "the time limit was reached"
 INTERRUPTED = "the work was interrupted"
+LAST_MOMENT_SECONDS = 0.5
 
 
 class Stopped(BaseException):
@@ -40,6 +41,13 @@ def within(deadline: Deadline) -> Iterator[None]:
 def unstoppable() -> AbstractContextManager[None]:
     """For the short work that turns what a stopped search has found into claims."""
     return within(Deadline())
+
+
+@contextmanager
+def last_moment() -> Iterator[None]:
+    """For a last look for something to keep. A stopped search gets a moment more; when that ends, so does the block."""
+    with within(Deadline.after(LAST_MOMENT_SECONDS)) if stopped() else nullcontext(), suppress(Stopped):
+        yield
 
 
 def stop(reason: str) -> None:

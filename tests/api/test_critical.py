@@ -11,7 +11,7 @@ import sympy
 import rigorflow
 from rigorflow import InputError, critical
 from rigorflow.prover.critical import subdivision
-from rigorflow.runtime import workers as parallel
+from rigorflow.runtime.deadline import TIME_LIMIT, stop
 
 HIMMELBLAU = "(x^2 + y - 11)^2 + (x + y^2 - 7)^2"
 CAMEL = "(4 - 2.1*x^2 + x^4/3)*x^2 + x*y + (4*y^2 - 4)*y^2"
@@ -224,14 +224,15 @@ def test_without_a_bound_the_list_is_not_complete():
 
 @pytest.mark.parametrize("rounds", [0, 2])
 def test_a_search_that_is_cut_short_keeps_a_valid_certificate(monkeypatch, tmp_path, rounds):
-    whole, run, count = critical(loss(CAMEL), box="-3,3"), parallel.Workers.run, iter(range(999))
+    whole, run, count = critical(loss(CAMEL), box="-3,3"), subdivision.run_tasks, iter(range(999))
 
-    def run_out_of_time(workers, *arguments):
-        workers.deadline = 0 if next(count) >= rounds else None
-        return run(workers, *arguments)
+    def run_out_of_time(*arguments):
+        if next(count) >= rounds:
+            stop(TIME_LIMIT)
+        return run(*arguments)
 
     monkeypatch.setattr(subdivision, "TASK_COEFFICIENTS", 1000)
-    monkeypatch.setattr(parallel.Workers, "run", run_out_of_time)
+    monkeypatch.setattr(subdivision, "run_tasks", run_out_of_time)
     result = critical(loss(CAMEL), box="-3,3", out=tmp_path / "c.json")
     assert result.status == "undecided" and result.reason.startswith("the time limit was reached")
     assert rigorflow.verify(tmp_path).to_json()["certificates"][0]["result"]["complete"] is False

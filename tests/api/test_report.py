@@ -16,7 +16,6 @@ import rigorflow
 from rigorflow.reporting import bundle
 from rigorflow.reporting.sources import sources_of
 from rigorflow.reporting.supplement import Report
-from rigorflow.runtime.workers import Workers
 from tests.reporting.typesetting import faults_of, macros_in, need_tex, stand_in_paper
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -225,8 +224,8 @@ def test_a_rejected_certificate_writes_nothing(command, users, own, tmp_path):
 
 def test_progress_is_shown_and_an_interruption_writes_nothing(command, own, tmp_path, monkeypatch):
     shown = []
-    monkeypatch.setattr(Workers, "progress", lambda _, text, *__: shown.append(text))
-    monkeypatch.setattr(Workers, "stopped", property(lambda _: "interrupted" if "writing the text" in shown else None))
+    monkeypatch.setattr("rigorflow.api.report.progress", lambda text, *__: shown.append(text))
+    monkeypatch.setattr("rigorflow.api.report.stopped", lambda: "writing the text" in shown)
     assert command("report", own / "orbit.json", "--out", tmp_path / "out").code == 3
     assert shown[0] == "verifying orbit.json" and contents(tmp_path) == {}
 

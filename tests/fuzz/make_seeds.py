@@ -67,7 +67,7 @@ def excerpt(name, number, *rules):
 
 def eliminated():
     derivation = Derivation(load_problem(RANK_ONE, {"kappa": 1}))
-    elimination.search(derivation, 3)
+    elimination.search(derivation, 3).claim()
     return certify_sections([derivation.section()], result="critical").data
 
 

@@ -10,10 +10,11 @@ import sympy
 
 import rigorflow
 from rigorflow.checker.core.poly import Poly
+from rigorflow.exact.matrices import adjugate
 from rigorflow.loading.systems import load_problem
 from rigorflow.prover.derivation import Derivation
-from rigorflow.prover.elimination.adjugate import adjugate
-from rigorflow.prover.elimination.critical import applies, search
+from rigorflow.prover.elimination.critical import search
+from rigorflow.prover.elimination.reduced import Splitting
 from tests.checker.support import poly
 
 
@@ -139,11 +140,10 @@ def test_a_singular_quadratic_part_is_undecided():
 
 def test_where_it_applies():
     system, settings = rank_one([[1, 0, 0, 0], [0, 2, 0, 0]], 1)
-    assert applies(load_problem(system, settings)) and applies(load_problem("icl-full", {"kappa": 0}))
-    assert not applies(load_problem(system)) and not applies(
-        load_problem("icl-simplified", {"kappa": 1, "cov": "1,2,3"})
-    )
-    assert not applies(load_problem(system | {"loss": f"({system['loss']})^2"}, settings))
+    assert Splitting.of(load_problem(system, settings)) and Splitting.of(load_problem("icl-full", {"kappa": 0}))
+    assert not Splitting.of(load_problem(system))
+    assert not Splitting.of(load_problem("icl-simplified", {"kappa": 1, "cov": "1,2,3"}))
+    assert not Splitting.of(load_problem(system | {"loss": f"({system['loss']})^2"}, settings))
 
 
 def test_the_adjugate_needs_no_leading_pivot_and_drops_common_factors():

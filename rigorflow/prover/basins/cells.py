@@ -46,7 +46,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Report:
+class Outcome:
     tube: dict[str, object] | None = None
     limits: Limits | None = None
     minimum: Position | None = None  # one that has no well yet
@@ -101,7 +101,7 @@ def _limits(track: Track) -> Limits | None:
     return Limits(end.box(), end.range_of(track.field.exact.loss)[0], tuple(middle), tuple(track.levels[:, 0].tolist()))
 
 
-def examine(plan: Plan, task: tuple[Box, bool, float]) -> Report:
+def examine(plan: Plan, task: tuple[Box, bool, float]) -> Outcome:
     """A doubtful cell that gets no tube is also asked whether smaller cells could do better.
 
     The cell is not expected to reach a set before the time `earliest`.
@@ -110,10 +110,10 @@ def examine(plan: Plan, task: tuple[Box, bool, float]) -> Report:
     track = Track(plan.field, cell, DEGREE, ACCURACY)
     reason, minimum = _run(plan, track, earliest)
     if minimum is not None:
-        return Report(minimum=minimum)
+        return Outcome(minimum=minimum)
     if reason is None:
-        return Report(tube=track.witness(), limits=_limits(track), written_bytes=track.written_bytes)
+        return Outcome(tube=track.witness(), limits=_limits(track), written_bytes=track.written_bytes)
     if doubtful and _is_hopeless(plan, cell):
-        return Report()
+        return Outcome()
     effects = [sum(abs(sum(series[parameter])) for series in track.now.curve) for parameter in (1, 2)]
-    return Report(axis=sorted(plan.plane)[effects[1] > effects[0]])
+    return Outcome(axis=sorted(plan.plane)[effects[1] > effects[0]])

@@ -15,7 +15,7 @@ from ...runtime.tasks import run_tasks
 from ..derivation import Derivation
 from ..orbits.proof import facts_about, tube_field_of
 from .attractors import Attractor, families, introduce, numbered, well_at
-from .cells import Plan, Report, examine, same_point
+from .cells import Outcome, Plan, examine, same_point
 from .forecasts import Forecast, Forecaster
 
 ROUND = 1024
@@ -30,17 +30,17 @@ DOUBTS = (4, 8, 12)
 class PlaneCell:
     box: Box
     cuts: dict[int, int]  # for each axis of the plane
-    report: Report = field(default_factory=Report)
+    outcome: Outcome = field(default_factory=Outcome)
     axis: int | None = None
     halves: Sequence["PlaneCell"] = ()
 
     def decided(self) -> list["PlaneCell"]:
-        return [self] if self.report.tube else [cell for half in self.halves for cell in half.decided()]
+        return [self] if self.outcome.tube else [cell for half in self.halves for cell in half.decided()]
 
     def cover(self) -> list[object]:
         """In preorder. Halves that are both undecided are not written."""
         entries = [entry for half in self.halves for entry in half.cover()]
-        return [self.axis, *entries] if any(entry is not None for entry in entries) else [self.report.tube]
+        return [self.axis, *entries] if any(entry is not None for entry in entries) else [self.outcome.tube]
 
 
 class PlaneSearch:
@@ -54,9 +54,9 @@ class PlaneSearch:
         self._wells: dict[str, Attractor] = {}
         self._written_bytes = 0
 
-    def _add_wells(self, reports: Sequence[Report]) -> None:
+    def _add_wells(self, outcomes: Sequence[Outcome]) -> None:
         known = list(self.plan.known)
-        for position in (report.minimum for report in reports if report.minimum is not None):
+        for position in (outcome.minimum for outcome in outcomes if outcome.minimum is not None):
             if not any(same_point(position, other) for other in known):
                 checkpoint()
                 known.append(position)
@@ -86,15 +86,15 @@ class PlaneSearch:
         spans = [(cell.box, MARGIN if min(cell.cuts.values()) < self.depth else LAST_MARGIN) for cell in cells]
         return Forecaster(self.derivation.context.system, goals, self.plan.plane).forecasts(spans)
 
-    def _round(self, cells: Sequence[PlaneCell]) -> list[tuple[PlaneCell, Report]]:
-        """The reports on these cells, or on fewer if the work was stopped."""
+    def _round(self, cells: Sequence[PlaneCell]) -> list[tuple[PlaneCell, Outcome]]:
+        """The outcomes on these cells, or on fewer if the work was stopped."""
         forecasts = list(zip(cells, self._forecasts(cells), strict=True))
-        reports = [(cell, Report(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
+        outcomes = [(cell, Outcome(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
         hopeful = [(cell, forecast.time) for cell, forecast in forecasts if forecast.cut is None]
         tasks = [(cell.box, sum(cell.cuts.values()) in DOUBTS and not time, 0.9 * time) for cell, time in hopeful]
         text = f"cells with {min(sum(cell.cuts.values()) for cell in cells)} of at most {2 * self.depth} cuts"
         results = zip(hopeful, run_tasks(partial(examine, self.plan), tasks, text), strict=True)
-        return reports + [(cell, report) for (cell, _), report in results if report is not None]
+        return outcomes + [(cell, outcome) for (cell, _), outcome in results if outcome is not None]
 
     def run(self) -> bool:
         """Whether the search got to its end."""
@@ -102,25 +102,25 @@ class PlaneSearch:
         while waiting:
             checkpoint()
             cells = [waiting.popleft() for _ in range(min(len(waiting), ROUND))]
-            reports = self._round(cells)
-            for cell, report in reports:
-                self._written_bytes += report.written_bytes + BYTES_A_CELL
+            outcomes = self._round(cells)
+            for cell, outcome in outcomes:
+                self._written_bytes += outcome.written_bytes + BYTES_A_CELL
                 if self._written_bytes > MOST_BYTES:
                     return False
-                cell.report = report
-                if report.minimum:
+                cell.outcome = outcome
+                if outcome.minimum:
                     waiting.append(cell)
-                elif report.axis is not None:
-                    waiting += self._cut(cell, report.axis)
-            if len(reports) < len(cells):
+                elif outcome.axis is not None:
+                    waiting += self._cut(cell, outcome.axis)
+            if len(outcomes) < len(cells):
                 return False
-            self._add_wells([report for _, report in reports])
+            self._add_wells([outcome for _, outcome in outcomes])
         return True
 
     def name_ends(self) -> list[Fact]:
         """Give each tube the final label of its set, and return the facts that the tubes rest on."""
-        reports = [cell.report for cell in self.root.decided()]
-        tubes = [report.tube for report in reports if report.tube]
+        outcomes = [cell.outcome for cell in self.root.decided()]
+        tubes = [outcome.tube for outcome in outcomes if outcome.tube]
         if self.plan.ending == "walls" or not tubes:
             used = sorted({str(tube["set"]) for tube in tubes})
             points = reversed(self.derivation.facts(Point))
@@ -129,7 +129,7 @@ class PlaneSearch:
         if self.plan.ending == "wells":
             ends = [self._wells[str(tube["set"])] for tube in tubes]
         else:
-            ends = families(self.plan.field, [report.limits for report in reports if report.limits])
+            ends = families(self.plan.field, [outcome.limits for outcome in outcomes if outcome.limits])
         labels = numbered(list(dict.fromkeys(ends)))
         for tube, end in zip(tubes, ends, strict=True):
             tube["set"] = labels[end]

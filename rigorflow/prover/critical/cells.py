@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...checker.enclosures.equations import Cell, Equations
 from ...checker.enclosures.trees import DEPTH
+from ...runtime.deadline import stopped
 from .numbers import Vector, written_integers
 
 Array = NDArray[Any]
@@ -25,7 +26,7 @@ _bit_lengths = np.frompyfunc(int.bit_length, 1, 1)
 
 
 @dataclass
-class Growth:
+class Refinement:
     """What became of some branches. A guess is a point from which Newton's method should find a zero."""
 
     nodes: dict[str, object] = field(default_factory=dict)
@@ -143,7 +144,7 @@ def _holder_numbers(cells: Sequence[Cell], holders: Sequence[Cell]) -> dict[int,
 
 
 @dataclass(frozen=True)
-class Grower:
+class Refiner:
     """The work of one task. It is a function of the branches alone, whoever runs it."""
 
     equations: Equations
@@ -152,20 +153,20 @@ class Grower:
     most_cells: int
     most_halvings: int  # of one side
 
-    def __call__(self, branches: Sequence[Branch]) -> Growth:
-        growth, looked_at = Growth(open=list(branches)), 0
+    def __call__(self, branches: Sequence[Branch]) -> Refinement:
+        refinement, looked_at = Refinement(open=list(branches)), 0
         for level in range(2 * len(self.root.centre) + 4, 0, -1):
-            looked_at += len(growth.open)
-            last = level == 1 or looked_at >= self.most_cells
-            self._grow(growth, last)
-            if last or not growth.open:
+            looked_at += len(refinement.open)
+            last = level == 1 or looked_at >= self.most_cells or stopped() is not None
+            self._halve_once(refinement, last)
+            if last or not refinement.open:
                 break
-        return growth
+        return refinement
 
-    def _grow(self, growth: Growth, with_guesses: bool) -> None:
-        held = _holder_numbers([cell for _, cell in growth.open], self.holders)
-        growth.nodes.update((growth.open[index][0], {"in": number}) for index, number in held.items())
-        branches, growth.open = [branch for index, branch in enumerate(growth.open) if index not in held], []
+    def _halve_once(self, refinement: Refinement, with_guesses: bool) -> None:
+        held = _holder_numbers([cell for _, cell in refinement.open], self.holders)
+        refinement.nodes.update((refinement.open[index][0], {"in": number}) for index, number in held.items())
+        branches, refinement.open = [branch for index, branch in enumerate(refinement.open) if index not in held], []
         if not branches:
             return
         cells, equations = [cell for _, cell in branches], self.equations
@@ -176,18 +177,18 @@ class Grower:
         hopeful = np.flatnonzero(ratios > 1)
         passed = _exclusions(terms[:, :, hopeful], exponents[:, hopeful], weights[hopeful], even)
         excluded = {int(hopeful[index]): integers for index, integers in passed.items()}
-        growth.nodes.update((branches[index][0], written_integers(integers)) for index, integers in excluded.items())
+        refinement.nodes.update((branches[index][0], written_integers(row)) for index, row in excluded.items())
 
         left = [index for index in range(len(cells)) if index not in excluded]
         for index, axis in zip(left, self._axes(floats[left], [cells[index] for index in left]), strict=True):
             path, cell = branches[index]
             if self._is_narrow(cell, axis) or len(path) == DEPTH:
-                growth.too_deep.append((path, cell))
+                refinement.too_deep.append((path, cell))
             else:
-                growth.nodes[path] = axis
-                growth.open += zip((path + "0", path + "1"), cell.halves(axis), strict=True)
+                refinement.nodes[path] = axis
+                refinement.open += zip((path + "0", path + "1"), cell.halves(axis), strict=True)
         if with_guesses and left:
-            growth.guesses = _guesses(floats[left], [cells[index] for index in left], np.array(equations.degrees))
+            refinement.guesses = _guesses(floats[left], [cells[index] for index in left], np.array(equations.degrees))
 
     def _is_narrow(self, cell: Cell, axis: int) -> bool:
         """A side may always be halved until it is 2^−most_halvings wide, however large the box."""

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ...checker.core.context import Box, Context
+from ...checker.core.context import Box
 from ...checker.core.poly import Monomial, Poly
-from ...checker.core.syntax import write_number, write_poly
 from ...checker.enclosures.equations import Equations, combination
-from ...checker.enclosures.lists import RECIPROCAL, critical_equations, far_faces, homogeneous
-from ...runtime.workers import Workers
-from .ideals import affordable_degrees, echelon
+from ...checker.enclosures.lists import RECIPROCAL, Confined, confined, critical_equations, far_faces, homogeneous
+from ...exact.ideals import affordable_degrees, echelon
+from ...runtime.deadline import checkpoint
+from ..derivation import Derivation
 from .subdivision import subdivide
 
 Multipliers = list[list[Poly]]
@@ -41,32 +41,30 @@ def _candidates(polys: Sequence[Poly], variables: Sequence[str]) -> Iterator[Mul
         yield [radial, *_reduced(polys, variables, degree)]
 
 
-def _trees(equations: Equations, faces: Sequence[Box], halvings: int, workers: Workers) -> list[object] | None:
+def _trees(equations: Equations, faces: Sequence[Box], halvings: int) -> list[object] | None:
     trees: list[object] = []
     for face in faces:
-        subdivision = subdivide(equations, face, None, workers, MOST_OPEN, halvings)
+        subdivision = subdivide(equations, face, None, MOST_OPEN, halvings)
+        checkpoint()
         if subdivision.undecided:
             return None
         trees.append(subdivision.tree)
     return trees
 
 
-def confinement(context: Context, workers: Workers) -> tuple[Fraction, dict[str, object]] | None:
-    """A radius that bounds each coordinate of each critical point, with the witness of `enclosures.confined`."""
+def confine(derivation: Derivation) -> Confined | None:
+    """A bound on each coordinate of each critical point, if one is found."""
+    context = derivation.context
     variables, polys = context.system.variables, critical_equations(context, True)
     infinity = [(*face[:-1], (Fraction(0), Fraction(0))) for face in far_faces(len(variables), Fraction(1))]
     for multipliers in _candidates(polys, variables):
         sums = [combination(row, polys) for row in multipliers]
         equations = Equations((*variables, RECIPROCAL), [homogeneous(poly) for poly in (*polys, *sums)])
-        halvings = next((count for count in HALVINGS if _trees(equations, infinity, count, workers)), None)
+        halvings = next((count for count in HALVINGS if _trees(equations, infinity, count)), None)
         for exponent in RADIUS_EXPONENTS if halvings else ():
             radius = Fraction(2**exponent)
-            trees = _trees(equations, far_faces(len(variables), radius), halvings or 0, workers)
+            trees = _trees(equations, far_faces(len(variables), radius), halvings or 0)
             if trees is not None:
-                written = [list(map(write_poly, row)) for row in multipliers]
-                return radius, {"radius": write_number(radius), "multipliers": written, "trees": trees}
-            if workers.stopped:
-                break
-        if workers.stopped:
-            break
+                witness = {"radius": radius, "multipliers": multipliers, "trees": trees}
+                return derivation.take(confined, witness | {"on_leaf": bool(context.leaf) or None})
     return None

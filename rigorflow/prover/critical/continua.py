@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 from math import ceil
-from typing import cast
 
 from ...checker.core.context import Region
 from ...checker.core.wording import exact
 from ...checker.dynamics.hessians import Eigenvalues
 from ...checker.dynamics.sets import Level, Manifold
 from ...checker.dynamics.stability import NormallyHyperbolic
-from ...checker.enclosures.continua import SpectralRange, root_range, sum_of_roots
+from ...checker.enclosures.continua import SpectralRange, root_range, spectral_range, sum_of_roots
 from ...checker.enclosures.matrices import compression
 from ...errors import Undecided
 from ..derivation import Derivation
@@ -44,6 +43,6 @@ def describe_sphere(
         least, greatest = (stated(end, digits + 1, accuracy) for end in root_range(sums, product, sign, bits))
         witness[key] = written_box(((least[0], greatest[1]),))[0]
     witness |= {"bits": bits, "vectors": list(map(written_integers, vectors))}
-    ranges = cast(SpectralRange, derivation.apply("enclosures.spectral-range", witness))
+    ranges = derivation.take(spectral_range, witness)
     derivation.claim(*filter(None, shown), ranges)
     return ranges

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly
 from ...checker.enclosures.intervals import over
-from .ideals import affordable_degrees, echelon
+from ...exact.ideals import affordable_degrees, echelon
 
 
 def face_relations(

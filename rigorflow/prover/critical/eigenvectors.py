@@ -5,11 +5,13 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 
 from ...checker.enclosures.matrices import Matrix
 from ...errors import Undecided
-from .numbers import bits_for, tenth_power, to_arb, to_fraction
+from ...exact.conversions import to_arb, to_fraction
+from ...runtime.precision import precision
+from .numbers import bits_for, tenth_power
 
 ROUNDS = 200
 
@@ -47,7 +49,7 @@ def _rotation(form: list[list[arb]], error: arb) -> arb_mat:
         # Floats can part close eigenvalues, once their common value is taken away and the rest is magnified.
         for cluster in clusters:
             shift = form[cluster[0]][cluster[0]]
-            block = [[float((form[i][j] - shift * (i == j)) / error) for j in cluster] for i in cluster]
+            block = [[float((form[i][j] - (shift if i == j else 0)) / error) for j in cluster] for i in cluster]
             for i, vector in zip(cluster, np.linalg.eigh(np.array(block))[1].T, strict=True):
                 for j, entry in zip(cluster, vector, strict=True):
                     rotation[i, j] = float(entry)
@@ -64,7 +66,7 @@ def _rotation(form: list[list[arb]], error: arb) -> arb_mat:
 
 def _diagonalised(matrix: Matrix, bits: int, tolerance: Fraction) -> tuple[list[Fraction], list[list[int]]]:
     size = len(matrix)
-    with ctx.workprec(bits + 64):
+    with precision(bits + 64):
         hessian = arb_mat([[to_arb(entry) for entry in row] for row in matrix]).mid()
         vectors = identity = arb_mat([[int(i == j) for j in range(size)] for i in range(size)])
         for _ in range(ROUNDS):

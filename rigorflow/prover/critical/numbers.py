@@ -1,10 +1,8 @@
-"""Between Arb's numbers, exact ones, and the text of a witness."""
+"""Decimal places, and the text of a witness."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor, log2, log10
-
-from flint import arb, fmpq
 
 from ...checker.core.context import Box
 from ...checker.core.syntax import write_number
@@ -12,18 +10,6 @@ from ...checker.core.wording import exact
 from ...checker.enclosures.intervals import Side
 
 Vector = tuple[Fraction, ...]
-
-
-def to_arb(value: Fraction | int) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
-
-
-def to_fraction(value: object) -> Fraction:
-    """An integer, a float or a Fraction exactly, or the midpoint of a ball."""
-    if isinstance(value, Fraction | int | float):
-        return Fraction(value)
-    midpoint = arb(value).mid().fmpq()
-    return Fraction(int(midpoint.p), int(midpoint.q))
 
 
 def bits_for(places: int) -> int:

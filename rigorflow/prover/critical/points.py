@@ -4,19 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from ...checker.core.context import Box, Region
 from ...checker.core.poly import Poly
+from ...checker.core.rules import name_set
 from ...checker.core.step import Fact
+from ...checker.dynamics import hessians, sets
 from ...checker.dynamics.hessians import Curvature
 from ...checker.dynamics.sets import Critical, Point, Regular
+from ...checker.enclosures import points, spectra
 from ...checker.enclosures.equations import combination
 from ...checker.enclosures.intervals import ZERO, Side, is_point, over
 from ...checker.enclosures.matrices import inertia, is_positive_definite, second_derivatives
 from ...checker.enclosures.points import Enclosed, Located, leaf_gram, lies_in_leaf, penalised_loss
 from ...checker.enclosures.spectra import Spectrum
 from ...errors import Undecided
+from ...exact.conversions import to_fraction
 from ..derivation import Derivation
 from .edges import face_relations
 from .eigenvectors import eigensystem
@@ -26,7 +30,6 @@ from .numbers import (
     magnitude,
     midpoint,
     tenth_power,
-    to_fraction,
     widened,
     written_box,
     written_integers,
@@ -50,11 +53,16 @@ class CertifiedPoint:
     curvature: Curvature
     regular: bool
 
+    @property
+    def reported(self) -> list[Fact]:
+        """What the result of `critical` says of the point."""
+        regular = [Regular(self.region)] if self.regular else []
+        return [self.enclosed, Critical(self.region), *regular, self.spectrum]
+
 
 def known(derivation: Derivation, kind: type[F], region: Region) -> F | None:
     """The latest fact of this kind about the set."""
-    facts = (derivation.entries[index].fact for index in derivation.usable(kind))
-    return next((cast(F, fact) for fact in facts if getattr(fact, "region", None) == region), None)
+    return next((fact for fact in derivation.facts(kind) if getattr(fact, "region", None) == region), None)
 
 
 def stated(value: Fraction, places: int, accuracy: int) -> Side:
@@ -81,7 +89,7 @@ def _describe(derivation: Derivation, locate: Callable[[int], Located], places: 
         regular = on_leaf and is_positive_definite(leaf_gram(context, located.box))
         values, vectors = eigensystem(centre, accuracy + 1)
         small = [index for index, value in enumerate(values) if abs(value) < tenth_power(accuracy - 4)]
-        zeros = len(context.leaf) * regular
+        zeros = len(context.leaf) if regular else 0
         if len(small) > zeros and all(is_point(tuple(row)) for row in hessian):
             zeros = inertia(centre)[1]
         if len(small) == zeros or attempt == ATTEMPTS - 1:
@@ -93,23 +101,21 @@ def _describe(derivation: Derivation, locate: Callable[[int], Located], places: 
     region = located.region
     about = {"set": region}
     if known(derivation, Point, region) is None:
-        derivation.apply("enclosures.point", about)
+        derivation.take(points.point, about)
     if known(derivation, Critical, region) is None:
-        derivation.apply("dynamics.critical", about)
+        derivation.take(sets.critical, about)
     if regular:
         if known(derivation, Regular, region) is None:
-            derivation.apply("enclosures.regular", about)
-        derivation.apply("dynamics.tangent", about)
+            derivation.take(points.regular, about)
+        derivation.take(hessians.tangent, about)
     box, (loss_side,) = (written_box(tuple(widened(s, places) for s in sides)) for sides in (located.box, [loss]))
-    enclosed = derivation.apply("enclosures.enclose", about | {"box": box, "loss": loss_side})
+    enclosed = derivation.take(points.enclose, about | {"box": box, "loss": loss_side})
     proved_zero = small if len(small) == zeros else []
     intervals = tuple(ZERO if i in proved_zero else stated(value, places, accuracy) for i, value in enumerate(values))
     witness = {"eigenvalues": written_box(intervals), "vectors": list(map(written_integers, vectors))}
-    spectrum = derivation.apply("enclosures.spectrum", about | witness)
-    curvature = derivation.apply("enclosures.curvature", about)
-    return CertifiedPoint(
-        region, located, cast(Enclosed, enclosed), cast(Spectrum, spectrum), cast(Curvature, curvature), regular
-    )
+    spectrum = derivation.take(spectra.spectrum, about | witness)
+    curvature = derivation.take(spectra.curvature, about)
+    return CertifiedPoint(region, located, enclosed, spectrum, curvature, regular)
 
 
 def enclose_exact_point(derivation: Derivation, region: Region, digits: int = 12) -> CertifiedPoint:
@@ -119,7 +125,7 @@ def enclose_exact_point(derivation: Derivation, region: Region, digits: int = 12
         bits = bits_for(places)
         for _ in range(ATTEMPTS):
             try:
-                return cast(Located, derivation.apply("enclosures.locate", {"set": region, "bits": bits}))
+                return derivation.take(points.locate, {"set": region, "bits": bits})
             except Undecided:
                 # Cancellation has left the sign of a divisor or of a square in doubt.
                 bits *= 2
@@ -139,7 +145,7 @@ class PointProver:
         self.solver = Solver(self.system.variables, self._gradient)
         self._relations: dict[Vector, dict[str, list[Poly]]] = {}
 
-    def isolate(self, guess: Iterable[object]) -> Zero | None:
+    def isolate(self, guess: Iterable[Fraction | float]) -> Zero | None:
         """The critical point near the guess, with a box that holds no other; None if there is none, or not simple."""
         zero = self.solver.isolate(tuple(map(to_fraction, guess)))
         if zero is None or not self.on_leaf:
@@ -162,7 +168,7 @@ class PointProver:
 
     def name(self, box: Box, label: str) -> Region:
         witness = {"label": label, "critical": True, "box": written_box(box)}
-        self.derivation.apply("core.set", witness | ({"on_leaf": True} if self.on_leaf else {}))
+        self.derivation.take(name_set, witness | {"on_leaf": self.on_leaf or None})
         return self.derivation.context.regions[label]
 
     def core(self, zero: Zero, places: int, edges: Sequence[Fraction]) -> tuple[Box, Inverse, dict[str, list[Poly]]]:
@@ -180,10 +186,9 @@ class PointProver:
 
     def locate(self, zero: Zero, region: Region, places: int, edges: Sequence[Fraction] = ()) -> Located:
         core, inverse, relations = self.core(zero, places, edges)
-        witness = {"set": region, "inverse": list(map(written_integers, zero.inverse))}
-        witness |= {"replace": relations} if relations else {}
+        witness = {"set": region, "inverse": list(map(written_integers, zero.inverse)), "replace": relations or None}
         witness |= {"core": written_box(core), "core_inverse": list(map(written_integers, inverse))}
-        return cast(Located, self.derivation.apply("enclosures.krawczyk", witness))
+        return self.derivation.take(points.krawczyk, witness)
 
     def certify(
         self, zero: Zero, label: str, digits: int = 12, edges: Sequence[Fraction] = (), core_places: int = 0
@@ -205,5 +210,4 @@ def fresh_labels(derivation: Derivation, count: int, letter: str = "P") -> list[
 
 def claim_point(derivation: Derivation, point: CertifiedPoint) -> None:
     """Claim what the result of `critical` reports of a point."""
-    regular = [Regular(point.region)] if point.regular else []
-    derivation.claim(point.enclosed, Critical(point.region), *regular, point.spectrum)
+    derivation.claim(*point.reported)

@@ -1,6 +1,7 @@
 """The search for all common zeros of polynomials in a box, and the tree that shows none is left out."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
@@ -12,9 +13,11 @@ from ...checker.core.context import Box
 from ...checker.enclosures.equations import Cell, Equations, combination
 from ...checker.enclosures.integers import as_integers, over_common_denominator
 from ...checker.enclosures.intervals import within
-from ...runtime.workers import Workers
-from .cells import Branch, Grower
-from .ideals import echelon
+from ...exact.ideals import echelon
+from ...runtime.deadline import Stopped, last_moment, stopped
+from ...runtime.progress import progress
+from ...runtime.tasks import run_tasks
+from .cells import Branch, Refiner
 from .numbers import Vector, written_integers
 from .remainder import enclosing_boxes
 from .zeros import Zero
@@ -61,10 +64,10 @@ def _is_new(found: Zero, zeros: Sequence[Zero]) -> bool:
     return not any(zero.holds(found.point) or found.holds(zero.point) for zero in zeros)
 
 
-def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate, workers: Workers) -> None:
+def _new_zeros(guesses: Sequence[Vector], zeros: list[Zero], isolate: Isolate) -> None:
     failures = 0
     for guess in guesses:
-        if failures == MOST_FAILURES or workers.stopped:
+        if failures == MOST_FAILURES:
             return
         if not any(zero.holds(guess) for zero in zeros):
             found = isolate(guess)
@@ -134,7 +137,6 @@ def subdivide(
     equations: Equations,
     box: Box,
     isolate: Isolate | None,
-    workers: Workers | None = None,
     most_open: int | None = None,
     most_halvings: int | None = None,
 ) -> Subdivision:
@@ -143,7 +145,7 @@ def subdivide(
     `isolate` makes a zero of a guess. The zeros are different, and some may lie outside the box. Without `isolate`,
     the search gives up at the first sign of a zero. Tasks do not depend on the workers, so neither does the result.
     """
-    workers, root = workers or Workers(), Cell.of(box)
+    root = Cell.of(box)
     most_open, most_halvings = most_open or default_width(len(box)), most_halvings or default_depth(len(box))
     # Half the nodes are lists of weights, and a round may double their number.
     most_cells = min(MOST_CELLS, limits.VALUES // (len(equations.rows) + 4))
@@ -155,36 +157,39 @@ def subdivide(
     too_deep: list[Branch] = []
     reason = None
     while branches and not reason:
-        grower = Grower(equations, root, tuple(Cell.of(zero.box) for zero in zeros), per_task, most_halvings)
+        refiner = Refiner(equations, root, tuple(Cell.of(zero.box) for zero in zeros), per_task, most_halvings)
         tasks = [branches[start : start + per_task // 4] for start in range(0, len(branches), per_task // 4)]
         branches, guesses = [], []
-        for task, growth in zip(tasks, workers.run(grower, tasks), strict=True):
-            branches += task if growth is None else growth.open
-            if growth is not None:
-                nodes.update((path, _in_first_basis(n, basis) if basis else n) for path, n in growth.nodes.items())
-                too_deep += growth.too_deep
-                guesses += growth.guesses
+        for task, refinement in zip(tasks, run_tasks(refiner, tasks), strict=True):
+            branches += task if refinement is None else refinement.open
+            if refinement is not None:
+                nodes.update((path, _in_first_basis(n, basis) if basis else n) for path, n in refinement.nodes.items())
+                too_deep += refinement.too_deep
+                guesses += refinement.guesses
         if isolate is not None:
-            _new_zeros(guesses, zeros, isolate, workers)
+            with suppress(Stopped):
+                _new_zeros(guesses, zeros, isolate)
         elif too_deep:
             reason = TOO_DEEP
         if len(branches) + len(too_deep) > most_open or len(nodes) > most_cells:
             reason = TOO_MANY
-        reason = workers.stopped or reason
+        reason = stopped() or reason
         left = float(sum(Fraction(1, 1 << min(len(path), 60)) for path, _ in branches))
-        workers.progress(f"{len(nodes)} cells, {len(branches)} open, {len(zeros)} points", 1 - left, 1)
+        progress(f"{len(nodes)} cells, {len(branches)} open, {len(zeros)} points", 1 - left, 1)
 
     if not (branches or too_deep):
         return Subdivision([nodes[path] for path in sorted(nodes)], zeros, [], None, len(nodes))
     if isolate is None:
         return Subdivision([{"in": 0}], [], [box], reason, len(nodes))
-    _last_zeros(branches, zeros, isolate, box, min(LAST_ATTEMPTS, per_task // 8))
+    with last_moment():
+        _last_zeros(branches, zeros, isolate, box, min(LAST_ATTEMPTS, per_task // 8))
     holders = [Cell.of(zero.box) for zero in zeros]
     unknown = []
     for path, cell in (*branches, *too_deep):
         number = next((number for number, holder in enumerate(holders) if cell.within(holder)), None)
         nodes[path] = {"in": number}
-        unknown += [(path, cell)] if number is None else []
+        if number is None:
+            unknown.append((path, cell))
     undecided = enclosing_boxes(unknown, box)
     reason = (reason if branches else TOO_DEEP) if undecided else None
     return Subdivision(_tree(nodes, root, undecided, len(zeros)), zeros, undecided, reason, len(nodes))

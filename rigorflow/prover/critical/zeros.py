@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, log10
 
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly
@@ -13,7 +13,10 @@ from ...checker.enclosures.equations import Cell, Equations
 from ...checker.enclosures.integers import largest_bits
 from ...checker.enclosures.intervals import is_point, within
 from ...errors import Undecided
-from .numbers import Vector, bits_for, magnitude, rounded, tenth_power, to_arb, to_fraction
+from ...exact.conversions import to_arb, to_fraction
+from ...runtime.deadline import checkpoint
+from ...runtime.precision import precision
+from .numbers import Vector, bits_for, magnitude, rounded, tenth_power
 
 Inverse = list[list[int]]
 NEWTON_STEPS = 30
@@ -65,9 +68,10 @@ class Solver:
 
     def refine(self, guess: Vector, places: int) -> Vector | None:
         """A zero to so many decimal places, if Newton's method finds one from the guess."""
-        with ctx.workprec(self._precision(guess, places)):
+        with precision(self._precision(guess, places)):
             point, tolerance = list(map(to_arb, guess)), to_arb(tenth_power(places + 1))
             for _ in range(NEWTON_STEPS):
+                checkpoint()
                 values, jacobian = self._linearised(point)
                 try:
                     steps = jacobian.solve(values, algorithm="approx").entries()
@@ -84,7 +88,7 @@ class Solver:
         """Positive multiples of the rows of the inverse Jacobian, in integers no longer than they need be."""
         if not free:
             return []
-        with ctx.workprec(self._precision(point, places)):
+        with precision(self._precision(point, places)):
             whole = self._linearised(list(map(to_arb, point)))[1]
             jacobian = arb_mat([[whole[i, j] for j in free] for i in free])
             try:
@@ -100,6 +104,7 @@ class Solver:
         cell = Cell.of(tuple((value - 1, value + 1) for value in point))
         reach = magnitude(max(Fraction(1), *map(abs, point)))
         for axis, weights in enumerate(inverse):
+            checkpoint()
             terms = self.equations.expand(weights, cell)
             sums: dict[int, int] = {}
             for term, degree in zip(terms, self.equations.degrees, strict=True):

@@ -8,19 +8,24 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse.csgraph import connected_components
 
+from ...checker.core import rules
 from ...checker.core.atoms import eq
 from ...checker.core.context import Region
 from ...checker.core.poly import Poly
 from ...checker.core.step import Fact
 from ...checker.core.system import unit
+from ...checker.dynamics import sets, stability
+from ...checker.elimination.brackets import bracket
 from ...checker.enclosures.intervals import ZERO, Side
 from ...checker.enclosures.matrices import inertia
+from ...checker.enclosures.spectra import curvature
 from ...errors import Undecided
+from ...exact.squares import form_matrix, form_squares
 from ..critical.eigenvectors import eigensystem
 from ..critical.numbers import magnitude, tenth_power, widened, written_box, written_integers
 from ..critical.points import stated
 from ..derivation import Derivation
-from ..squares import form_squares, nonnegative, peel
+from ..identities import nonnegative, peel
 from .reduced import unit_floats
 
 # The brackets are not sharp, so more digits would say nothing.
@@ -29,7 +34,7 @@ BRACKET_DIGITS = 4
 
 def name_set(derivation: Derivation, label: str, zeros: Sequence[Poly], on_leaf: bool) -> Region:
     witness = {"label": label, "conditions": list(map(eq, zeros))}
-    derivation.apply("core.set", witness | ({"on_leaf": True} if on_leaf else {}))
+    derivation.take(rules.name_set, witness | {"on_leaf": on_leaf or None})
     return derivation.context.regions[label]
 
 
@@ -45,14 +50,9 @@ def solved_equations(derivation: Derivation, kept: Sequence[str]) -> dict[str, P
     return solved
 
 
-def _matrix(form: Poly, names: Sequence[str]) -> list[list[Fraction]]:
-    slopes = [form.derivative(name) for name in names]
-    return [[(slope.derivative(name).number() or Fraction(0)) / 2 for name in names] for slope in slopes]
-
-
 def _gram(form: Poly, first: Sequence[str], second: Sequence[str]) -> list[list[Fraction]]:
     """A form that is quadratic in each of two groups, as a quadratic form in their products."""
-    blocks = {(a, b): _matrix(form.derivative(a).derivative(b) / 2, second) for a, b in product(first, repeat=2)}
+    blocks = {(a, b): form_matrix(form.derivative(a).derivative(b) / 2, second) for a, b in product(first, repeat=2)}
     pairs = list(product(first, range(len(second))))
     return [[blocks[a, b][i][j] for b, j in pairs] for a, i in pairs]
 
@@ -107,7 +107,7 @@ class _Brackets:
             rest, multiples = peel(gap - multiplier * leaf, self.solved)
             squares = form_squares(_gram(rest, self.moving, self.free), products)
             nonnegative(self.derivation, gap, squares, multiples=[(multiplier, leaf), *multiples])
-            found.append(_matrix(self.fixed + bound, self.unknowns))
+            found.append(form_matrix(self.fixed + bound, self.unknowns))
         return found
 
 
@@ -132,15 +132,15 @@ def describe_sphere(
     space = name_set(derivation, "V", list(solved.values()), on_leaf=False)
     sphere = name_set(derivation, "B", list(solved.values()), on_leaf=True)
     about, system = {"set": sphere}, derivation.context.system
-    derivation.apply("dynamics.subspace", {"set": space})
-    shape = derivation.apply("dynamics.sphere", about | {"within": space, "squared_radius": squared_radius})
-    derivation.apply("dynamics.critical", about)
-    derivation.apply("dynamics.regular", about)
-    level = derivation.apply("dynamics.level", about | {"value": system.loss.terms.get((), Fraction(0))})
+    derivation.take(sets.subspace, {"set": space})
+    shape = derivation.take(sets.sphere, about | {"within": space, "squared_radius": squared_radius})
+    derivation.take(sets.critical, about)
+    derivation.take(sets.regular, about)
+    level = derivation.take(sets.level, about | {"value": system.loss.terms.get((), Fraction(0))})
     brackets = _Brackets(derivation, kept, solved, squared_radius)
     (below, lows), (above, highs) = map(_bracket, brackets.matrices())
     ranges = written_box(tuple((low, high) for (low, _), (_, high) in zip(lows, highs, strict=True)))
     witness = {"unknowns": brackets.unknowns, "below": below, "above": above, "eigenvalues": ranges}
-    spectrum = derivation.apply("elimination.bracket", about | witness)
-    derivation.apply("enclosures.curvature", about)
-    return sphere, [shape, level, derivation.apply("dynamics.normally-hyperbolic", about | {"on_leaf": True}), spectrum]
+    spectrum = derivation.take(bracket, about | witness)
+    derivation.take(curvature, about)
+    return sphere, [shape, level, derivation.take(stability.normally_hyperbolic, about | {"on_leaf": True}), spectrum]

@@ -1,38 +1,35 @@
 """All critical points of a leaf, by a search over the directions of the kept variables."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from itertools import product
 
-from ...checker.core.atoms import eq
 from ...checker.core.context import Region
 from ...checker.core.poly import Poly
-from ...checker.core.step import Clause, Fact
-from ...checker.dynamics.sets import Critical, CriticalList
-from ...checker.elimination.lists import chart_gradient
-from ...checker.elimination.reduction import Reduced, chart_box, chart_variables
+from ...checker.core.step import Fact
+from ...checker.dynamics import sets
+from ...checker.elimination.lists import chart_gradient, critical_list
+from ...checker.elimination.reduction import Reduced, chart_box, chart_variables, reduce
 from ...checker.enclosures.equations import Equations
 from ...checker.enclosures.intervals import over
 from ...errors import Undecided
-from ...models.factors import from_flint, to_flint
+from ...exact.factoring import common_divisor, factorise
+from ...exact.matrices import adjugate
 from ...models.problem import Problem
-from ...runtime.workers import Workers
+from ...runtime.deadline import Stopped, checkpoint, unstoppable
+from ...runtime.progress import progress
+from ..critical.listing import Listing
 from ..critical.numbers import Vector, rounded, tenth_power, written_box, written_integers
-from ..critical.points import CertifiedPoint, PointProver, claim_point, enclose_exact_point, fresh_labels
+from ..critical.points import CertifiedPoint, PointProver, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
 from ..critical.zeros import Solver, Zero
 from ..derivation import Derivation
-from ..ledger import Entry, written
-from .adjugate import adjugate
 from .continuum import describe_sphere, name_set, solved_equations
 from .reduced import Splitting, with_pivot
 
 # With more, the reduced gradient has too many terms: with four kept, it can have degree 47 in three variables.
 MOST_KEPT, MOST_ELIMINATED = 3, 8
-# A loss file with fewer variables is left to the general search, which needs no hypothesis on the quadratic part.
-FEWEST_VARIABLES = 6
 MOST_VARIABLES_SAMPLED = 25
 STARTS_PER_VARIABLE = 3
 # Curves of zeros are found beforehand, so a wide subdivision is worth following: long contexts nearly have them.
@@ -40,64 +37,43 @@ MOST_OPEN = 32_000
 GRID = tuple(Fraction(k, 7) for k in range(-7, 8, 2))
 
 
-@dataclass(frozen=True)
-class Listing:
-    """The points, by loss and then position; and the complete list, or the reason why there is none."""
-
-    points: tuple[CertifiedPoint, ...]
-    listed: CriticalList | None
-    reason: str | None
-
-
-def applies(problem: Problem) -> bool:
-    large = problem.elimination is not None or len(problem.system.variables) >= FEWEST_VARIABLES
-    return large and Splitting.of(problem) is not None
-
-
-def _reduce(derivation: Derivation, splitting: Splitting, workers: Workers) -> Reduced:
+def _reduce(derivation: Derivation, splitting: Splitting) -> Reduced:
     kept, trees = splitting.kept, []
     if len(kept) > MOST_KEPT or len(splitting.eliminated) > MOST_ELIMINATED:
         advice = derivation.problem.elimination
-        reach = advice.reach if advice else f"{MOST_KEPT} kept and {MOST_ELIMINATED} eliminated"
+        reach = advice.reach if advice else f"{MOST_KEPT} kept and {MOST_ELIMINATED} eliminated variables"
         raise Undecided(f"a complete list by elimination is within reach only for {reach}")
     inverse, denominator = adjugate(splitting.matrix)
     for pivot in kept:
         equations = Equations(chart_variables(kept, pivot), [denominator.substitute({pivot: 1})])
-        cover = subdivide(equations, chart_box(kept), None, workers) if denominator else None
+        cover = subdivide(equations, chart_box(kept), None) if denominator else None
+        checkpoint()
         if cover is None or cover.undecided:
-            names = ", ".join(splitting.eliminated)
-            raise Undecided(workers.stopped or f"the loss's quadratic part in {names} may be singular")
+            raise Undecided(f"the loss's quadratic part in {', '.join(splitting.eliminated)} may be singular")
         trees.append(cover.tree)
-    witness = {"kept": kept, "denominator": denominator, "inverse": inverse, "trees": trees}
-    fact = derivation.apply("elimination.reduce", witness)
-    if not isinstance(fact, Reduced):
-        raise Undecided("the loss could not be reduced")
-    return fact
+    return derivation.take(reduce, {"kept": kept, "denominator": denominator, "inverse": inverse, "trees": trees})
 
 
 def _has_curve_of_zeros(names: Sequence[str], polys: Sequence[Poly]) -> bool:
     """Whether a common factor changes sign. Subdivision would find that out too, but only at its limit on cells."""
-    common = reduce(lambda first, second: first.gcd(second), (to_flint(poly, names) for poly in polys))
-    if common.is_zero() or len(names) < 2:
-        return bool(common.is_zero())
-    for factor, _ in common.factor_squarefree()[1]:
-        poly = from_flint(factor, names)
+    common = common_divisor(polys)
+    if not common or len(names) < 2:
+        return not common
+    for poly, _ in factorise(common)[1]:
         values = [over(names, tuple((x, x) for x in point))(poly)[0] for point in product(GRID, repeat=len(names))]
         if min(values) < 0 < max(values):
             return True
     return False
 
 
-def _search_charts(problem: Problem, reduced: Reduced, workers: Workers) -> dict[str, Subdivision]:
+def _search_charts(problem: Problem, reduced: Reduced) -> dict[str, Subdivision]:
     kept = reduced.kept
     systems = {pivot: (chart_variables(kept, pivot), chart_gradient(reduced, pivot)) for pivot in kept}
     if any(_has_curve_of_zeros(*system) for system in systems.values()):
         cause = problem.elimination.why_curves if problem.elimination else None
         raise Undecided(cause or "the critical points come in curves, which cannot be isolated")
     solvers = {pivot: Solver(*system) for pivot, system in systems.items()}
-    return {
-        pivot: subdivide(s.equations, chart_box(kept), s.isolate, workers, MOST_OPEN) for pivot, s in solvers.items()
-    }
+    return {pivot: subdivide(s.equations, chart_box(kept), s.isolate, MOST_OPEN) for pivot, s in solvers.items()}
 
 
 def in_standard_box(prover: PointProver, zero: Zero) -> Zero:
@@ -110,16 +86,17 @@ def in_standard_box(prover: PointProver, zero: Zero) -> Zero:
 class _Points:
     """The critical points of the leaf that have been isolated, each once."""
 
-    def __init__(self, derivation: Derivation, splitting: Splitting, workers: Workers) -> None:
-        self.prover, self.splitting, self.workers = PointProver(derivation), splitting, workers
+    def __init__(self, derivation: Derivation, splitting: Splitting) -> None:
+        self.prover, self.splitting = PointProver(derivation), splitting
         self.zeros: list[Zero] = []
 
     def _isolate(self, guess: Vector) -> Zero | None:
         known = next((zero for zero in self.zeros if zero.holds(guess)), None)
-        found = known or (None if self.workers.stopped else self.prover.isolate(guess))
+        found = known or self.prover.isolate(guess)
         if found is None:
             return None
-        self.zeros += [] if any(zero.holds(found.point) for zero in self.zeros) else [found]
+        if not any(zero.holds(found.point) for zero in self.zeros):
+            self.zeros.append(found)
         return next(zero for zero in self.zeros if zero.holds(found.point))
 
     def along(self, direction: Vector) -> list[Zero]:
@@ -129,27 +106,10 @@ class _Points:
     def certified(self, digits: int) -> dict[Vector, CertifiedPoint]:
         prover, points = self.prover, {}
         for number, zero in enumerate(prover.ordered(self.zeros)):
-            self.workers.progress("enclosing the points", number, len(self.zeros))
+            progress("enclosing the points", number, len(self.zeros))
             (label,) = fresh_labels(prover.derivation, 1)
             points[zero.point] = prover.certify(in_standard_box(prover, zero), label, digits)
         return points
-
-
-def _take_list(
-    derivation: Derivation, reduced: Reduced, points: Iterable[CertifiedPoint], rest: Region | None, charts: object
-) -> CriticalList:
-    """Only the final check walks the trees, so the step's premises are gathered here."""
-    context, located = derivation.context, [point.located for point in points]
-    regions = [fact.region for fact in located]
-    listed = CriticalList(True, (*regions, *([rest] if rest else [])))
-    cited = set(map(derivation.step_number, (reduced, *located, *map(Critical, listed.regions))))
-    vanishing = [eq(Poly.symbol(name)) for name in reduced.kept]
-    given = (*context.system.critical, *context.leaf_equations, *vanishing)
-    for conclusion in [(atom,) for atom in context.members(rest)] if rest else [()]:
-        cited |= derivation.justify(Clause(given, conclusion), ())
-    witness = {"points": regions, "charts": charts} | ({"rest": rest} if rest else {})
-    derivation.record(Entry("elimination.critical-list", tuple(sorted(cited)), (), written(witness), listed))
-    return listed
 
 
 def _vanishing_part(
@@ -158,7 +118,7 @@ def _vanishing_part(
     """The set of critical points of the leaf with a = 0: as a point if it is the origin, else by its facts."""
     if splitting.level == 0:
         origin = name_set(derivation, "O", list(map(Poly.symbol, splitting.variables)), on_leaf=False)
-        derivation.apply("dynamics.point", {"set": origin, "position": {}})
+        derivation.take(sets.point, {"set": origin, "position": {}})
         return origin, [enclose_exact_point(derivation, origin, digits)], []
     solved = solved_equations(derivation, splitting.kept)
     if splitting.level > 0 or len(solved) == len(splitting.variables):
@@ -167,49 +127,71 @@ def _vanishing_part(
     return sphere, [], facts
 
 
-def search(derivation: Derivation, digits: int = 12, *, claim: bool = True, workers: Workers | None = None) -> Listing:
-    """Take the steps for a list of the critical points of the leaf. Without one, give the points that were found."""
-    workers, splitting = workers or Workers(), Splitting.of(derivation.problem)
-    if splitting is None:
-        raise Undecided("the loss and the leaf do not have the form that elimination needs")
-    found, reduced, reason = _Points(derivation, splitting, workers), None, None
-    covers: dict[str, Subdivision] = {}
-    try:
-        reduced = _reduce(derivation, splitting, workers)
-        covers = _search_charts(derivation.problem, reduced, workers)
-    except Undecided as failure:
-        reason = str(failure)
-        if len(splitting.variables) <= MOST_VARIABLES_SAMPLED and not workers.stopped:
-            for direction in splitting.sampled_minima(STARTS_PER_VARIABLE * len(splitting.variables)):
-                found.along(direction)
+def _sample(found: _Points) -> None:
+    """Points that are found at once, so that a search that fails or is stopped has something to show."""
+    size = len(found.splitting.variables)
+    if size <= MOST_VARIABLES_SAMPLED:
+        for direction in found.splitting.sampled_minima(STARTS_PER_VARIABLE * size):
+            found.along(direction)
+
+
+def _chart(cover: Subdivision, pairs: Sequence[Sequence[Region]]) -> dict[str, object]:
+    directions = [
+        {"box": written_box(zero.box), "inverse": list(map(written_integers, zero.inverse))}
+        | {"positive": positive, "negative": negative}
+        for zero, (positive, negative) in zip(cover.zeros, pairs, strict=True)
+    ]
+    return {"directions": directions, "tree": cover.tree}
+
+
+def _listing(found: _Points, covers: Mapping[str, Subdivision], reason: str | None, digits: int) -> Listing:
+    """Take the steps for what was found. Only the final check walks the trees."""
+    derivation, splitting = found.prover.derivation, found.splitting
     pairs = {
         pivot: [found.along(with_pivot(splitting.kept, pivot, zero.point)) for zero in cover.zeros]
         for pivot, cover in covers.items()
     }
-    for cover in covers.values():
-        if cover.undecided:
-            reason = reason or workers.stopped or f"{cover.reason}: a critical point may be degenerate"
     if any(len(pair) < 2 for chart in pairs.values() for pair in chart):
-        reason = reason or workers.stopped or "a critical direction gives no nondegenerate point of the leaf"
-    points, listed = found.certified(digits), None
+        reason = reason or "a critical direction gives no nondegenerate point of the leaf"
+    points = found.certified(digits)
     try:
         rest, origin, facts = _vanishing_part(derivation, splitting, digits)
     except Undecided:
         rest, origin, facts = None, [], []
         reason = reason or f"the critical points with {', '.join(splitting.kept)} all 0 could not be described"
+    regions = tuple(point.region for point in points.values())
+    described = (*(fact for point in (*points.values(), *origin) for fact in point.reported), *facts)
+    if reason is not None:
+        return Listing(derivation, (*regions, *(point.region for point in origin)), described, None, reason)
+    charts = [
+        _chart(cover, [[points[end.point].region for end in pair] for pair in pairs[pivot]])
+        for pivot, cover in covers.items()
+    ]
+    listed = derivation.take(critical_list, {"points": regions, "charts": charts, "rest": rest})
+    return Listing(derivation, listed.regions, described, listed)
 
-    if reduced is not None and reason is None:
 
-        def entry(zero: Zero, pair: Sequence[Zero]) -> dict[str, object]:
-            positive, negative = (points[end.point].region for end in pair)
-            inverse = list(map(written_integers, zero.inverse))
-            return {"box": written_box(zero.box), "inverse": inverse, "positive": positive, "negative": negative}
+def search(derivation: Derivation, digits: int = 12, *, or_nothing: bool = False) -> Listing:
+    """The critical points of the leaf, or those that were found.
 
-        charts = [{"directions": list(map(entry, c.zeros, pairs[p])), "tree": c.tree} for p, c in covers.items()]
-        listed = _take_list(derivation, reduced, points.values(), rest, charts)
-    everything = (*points.values(), *origin)
-    if claim:
-        for point in everything:
-            claim_point(derivation, point)
-        derivation.claim(*facts, *([listed] if listed else []))
-    return Listing(everything, listed, reason)
+    With `or_nothing`, a failure to cover the directions raises `Undecided`, so that another search can be tried.
+    """
+    splitting = Splitting.of(derivation.problem)
+    if splitting is None:
+        raise Undecided("the loss and the leaf do not have the form that elimination needs")
+    found, reason = _Points(derivation, splitting), None
+    covers: dict[str, Subdivision] = {}
+    try:
+        _sample(found)
+        covers = _search_charts(derivation.problem, _reduce(derivation, splitting))
+        if unfinished := [cover for cover in covers.values() if cover.undecided]:
+            checkpoint()
+            raise Undecided(f"{unfinished[0].reason} among the directions of {', '.join(splitting.kept)}")
+    except Stopped as stop:
+        reason = str(stop)
+    except Undecided as failure:
+        if or_nothing:
+            raise
+        reason = str(failure)
+    with unstoppable():
+        return _listing(found, covers, reason, digits)

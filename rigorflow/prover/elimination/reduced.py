@@ -1,19 +1,22 @@
 """The loss as a function of the kept variables alone, and the way back from a direction to the leaf."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from ...checker.core.poly import Poly, monomial_degree, size_in_bits
 from ...checker.enclosures.intervals import over
+from ...exact.conversions import to_arb, to_fraction
 from ...models.problem import Problem
-from ..critical.numbers import Vector, to_arb, to_fraction
+from ...runtime.deadline import checkpoint
+from ...runtime.precision import precision
+from ..critical.numbers import Vector
 
 Array = NDArray[np.float64]
 
@@ -68,7 +71,7 @@ class Splitting:
     def on_leaf(self, direction: Vector) -> list[Vector]:
         """Roughly, the points of the leaf with this direction at which L is stationary in y: two, or none."""
         exact = over(self.kept, tuple((value, value) for value in direction))
-        with ctx.workprec(256 + 2 * max(map(size_in_bits, (*direction, self.level)))):
+        with precision(256 + 2 * max(map(size_in_bits, (*direction, self.level)))):
             matrix = arb_mat([[to_arb(exact(entry)[0]) for entry in row] for row in self.matrix])
             right = arb_mat([[to_arb(-exact(entry)[0])] for entry in self.linear])
             others = matrix.solve(right, nonstop=True).entries()
@@ -82,7 +85,7 @@ class Splitting:
             point = tuple(to_fraction(values[name]) for name in self.variables)
         return [point, tuple(-value for value in point)]
 
-    def sampled_minima(self, starts: int) -> list[Vector]:
+    def sampled_minima(self, starts: int) -> Iterator[Vector]:
         """Directions at which descent on the reduced loss comes to rest, in floating point, from seeded starts."""
 
         def slopes(poly: Poly) -> list[Fraction]:
@@ -92,6 +95,7 @@ class Splitting:
         quadratic, _ = unit_floats([[[slopes(m.derivative(a)) for a in self.kept] for m in row] for row in self.matrix])
 
         def reduced(a: Array) -> tuple[float, Array]:
+            checkpoint()
             rates = quadratic @ a
             y = -np.linalg.lstsq(rates @ a / 2, linear @ a, rcond=None)[0]
             return float(y @ linear @ a) / 2, y @ linear + y @ (y @ rates) / 2
@@ -102,7 +106,7 @@ class Splitting:
             end /= np.linalg.norm(end)
             if np.isfinite(end).all() and all(abs(end @ other) < 1 - 1e-8 for other in found):
                 found.append(end)
-        return [tuple(map(Fraction, end)) for end in found]
+                yield tuple(map(Fraction, end))
 
 
 def with_pivot(kept: Sequence[str], pivot: str, ratios: Vector) -> Vector:

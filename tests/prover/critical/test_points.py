@@ -2,7 +2,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from rigorflow.checker.dynamics.stability import Attracts
+from rigorflow.checker.dynamics.stability import Attracts, attracts
 from rigorflow.loading.systems import load_problem
 from rigorflow.prover.certificate import certify_sections
 from rigorflow.prover.critical.points import PointProver
@@ -17,7 +17,7 @@ def test_a_guess_gives_the_facts_that_the_rules_of_dynamics_need():
     point = prover.certify(prover.isolate([1.4, 1.4]), "A", 40)
     (low, high), _ = point.enclosed.box
     assert low**2 < 2 < high**2 and high - low <= F(1, 10**40)
-    derivation.claim(derivation.apply("dynamics.attracts", {"on_leaf": True, "set": point.region}))
+    derivation.claim(derivation.take(attracts, {"on_leaf": True, "set": point.region}))
     (claim,) = certify_sections([derivation.section()]).verdict.sections[0].claims
     assert claim.fact == Attracts(True, point.region)
 
