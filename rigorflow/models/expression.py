@@ -105,7 +105,8 @@ class _Parser:
     def _error(self, token: Token, cause: str) -> PlacedError:
         *above, before = self._text[: token.start].replace("\t", " ").split("\n")
         after = self._text[token.start : token.start + 40].replace("\t", " ").partition("\n")[0]
-        place = f"line {len(above) + 1}, " * ("\n" in self._text.strip()) + f"character {len(before) + 1}"
+        line = f"line {len(above) + 1}, " if "\n" in self._text.strip() else ""
+        place = f"{line}character {len(before) + 1}"
         left = printable(before[-40:])
         return PlacedError(
             f"in {self._what}, at {place}: {cause}\n    {left}{printable(after)}\n    {' ' * len(left)}^"

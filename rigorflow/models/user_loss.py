@@ -76,7 +76,8 @@ class UserLoss:
             raise InputError(f"'{span.name}' must be a symbol here, not a variable or an invariant")
         self.parameters.pop(span.name, None)
         self.ranges[span.name] = span
-        self.names += [span.name] * (span.name not in self.names)
+        if span.name not in self.names:
+            self.names.append(span.name)
 
     def _set(self, name: str, value: object) -> None:
         if is_symbolic(value):

@@ -9,6 +9,7 @@ import pytest
 import rigorflow
 from rigorflow.errors import InputError, Undecided
 from rigorflow.prover.basins import search
+from rigorflow.prover.critical import subdivision
 from rigorflow.prover.orbits import taylor, track
 from rigorflow.runtime.command import running
 from rigorflow.runtime.deadline import INTERRUPTED, TIME_LIMIT, Stopped, checkpoint, seconds_left, stopped, unstoppable
@@ -95,6 +96,29 @@ def test_sigterm_makes_basins_write_what_it_has(command, monkeypatch, tmp_path):
     run = command("basins", loss, "--plane", "x=-2:3,y=-1:1", "--jobs", 1, "--out", out)
     assert run.code == 3 and "interrupted" in run.out
     assert rigorflow.verify(out).status == "proved" and b'"pieces"' in out.read_bytes()
+
+
+def test_sigterm_makes_critical_write_what_it_has(command, monkeypatch, tmp_path):
+    def terminated_at_the_first_point(text, *_):
+        if not text.endswith(" 0 points") and not stopped():
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(subdivision, "progress", terminated_at_the_first_point)
+    loss, out = tmp_path / "loss.toml", tmp_path / "part.json"
+    loss.write_text('variables = ["x", "y"]\nloss = "(x^2 - 1)^2 + x*y^3 - y^5"')
+    run = command("critical", loss, "--box=-2,2", "--out", out, "--json")
+    assert run.code == 3 and run.json["reason"].startswith(INTERRUPTED) and run.json["points"]
+    assert rigorflow.verify(out).status == "proved"
+
+
+def test_a_long_context_that_runs_out_of_time_keeps_the_points_found(clock, monkeypatch, tmp_path):
+    def out_of_time(*_):
+        clock.now += 30
+
+    monkeypatch.setattr(subdivision, "progress", out_of_time)
+    found = rigorflow.critical("icl-full", set={"kappa": 1, "N": 100_000}, time_limit=30, out=tmp_path / "part.json")
+    assert found.reason.startswith(TIME_LIMIT) and "minimum" in {point.kind for point in found.points}
+    assert rigorflow.verify(tmp_path).status == "proved"
 
 
 def test_a_thousand_digits_stop_within_one_series(clock, monkeypatch):
