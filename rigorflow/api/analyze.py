@@ -10,19 +10,24 @@ from ..files import PathLike, check_outputs
 from ..loading.systems import Settings, built_in, load_problem
 from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
-from ..prover.analysis.questions import answer_questions
+from ..prover.analysis.questions import DIGITS, answer_questions
 from ..prover.built_in import BuiltIn
 from ..prover.certificate import certify_sections
 from ..prover.derivation import Derivation
 from ..runtime.command import running
-from ..runtime.deadline import Stopped, stopped, unstoppable
+from ..runtime.deadline import Stopped, last_moment, stopped, unstoppable
 from .analyze_result import AnalyzeResult
 
 
 def _start(problem: Problem, offered: BuiltIn | None) -> Derivation:
     if offered is None:
-        return Derivation(with_invariants(problem, find_invariants(problem)))
-    return offered.analysis(problem) or Derivation(problem)
+        with last_moment():
+            problem = with_invariants(problem, find_invariants(problem))
+        return Derivation(problem)
+    # An exact proof makes its own derivation, so it must come before every other step.
+    derivation = offered.analysis(problem) or offered.critical_list(problem, DIGITS) or Derivation(problem)
+    derivation.withdraw(*derivation.claimed)
+    return derivation
 
 
 def analyze(
@@ -38,10 +43,10 @@ def analyze(
             problem = load_problem(system, set)
         if not problem.system.in_coordinates:
             raise InputError("analyze needs a dimension: give cov as numbers, or run `rigorflow prove remark-4.3`")
-        derivation, offered = Derivation(problem), built_in(system)
+        derivation = Derivation(problem)
         with suppress(Stopped):
-            derivation = _start(problem, offered)
-        left = answer_questions(derivation, offered)
+            derivation = _start(problem, built_in(system))
+        left = answer_questions(derivation)
         cause = stopped() if left.reason or left.notes else None
         certificate = certify_sections([derivation.section()], result="analyze") if derivation.claimed else None
         section = certificate.verdict.sections[0] if certificate else Section(derivation.context, (), ())

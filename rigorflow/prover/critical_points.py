@@ -28,7 +28,7 @@ def _already_listed(derivation: Derivation) -> Listing | None:
 
 
 def _by_exact_proof(derivation: Derivation, digits: int, built_in: BuiltIn | None) -> Listing | None:
-    if built_in is not None and not derivation.entries:
+    if built_in is not None:
         with abortable():
             derivation = built_in.critical_list(derivation.problem, digits) or derivation
     return _already_listed(derivation)
@@ -51,7 +51,7 @@ def list_critical_points(
 ) -> Listing:
     """The critical points of the leaf, or of the whole space if there is none; in the box, if one is given.
 
-    The steps join the derivation. But if that is empty, or a box is given, the listing may come with another.
+    The steps join the derivation. With a box or a built-in system, the listing may come with another.
     """
     listing = _by_exact_proof(derivation, digits, built_in) or _by_elimination(derivation, digits)
     if listing is None:

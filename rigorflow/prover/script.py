@@ -214,10 +214,10 @@ class Script:
         from .elimination.critical import search
 
         self._numeric_problem()
-        found = search(self._derivation, claim=False)
-        if found.listed is None:
+        found = search(self._derivation)
+        if found.complete is None:
             raise Undecided(found.reason)
-        return found.points, found.listed
+        return found.points, found.complete
 
     def orbit(
         self,

@@ -10,7 +10,6 @@ from ...checker.dynamics.sets import CriticalList
 from ...errors import Undecided
 from ...models.invariants import left_to_fix
 from ...runtime.deadline import Stopped, unstoppable
-from ..built_in import BuiltIn
 from ..critical_points import list_critical_points
 from ..derivation import Derivation
 from .bound import prove_bounded
@@ -32,20 +31,20 @@ class Open:
     notes: tuple[str, ...] = ()
 
 
-def _landscape(derivation: Derivation, built_in: BuiltIn | None) -> Landscape:
+def _landscape(derivation: Derivation) -> Landscape:
     problem = derivation.problem
     missing = list(dict.fromkeys([*problem.unset, *left_to_fix(problem)]))
     if missing and not derivation.facts(CriticalList):
         options = " ".join(f"--set {name}=VALUE" for name in missing)
         raise Undecided(f"a list of the critical points needs a number for {listed(missing)}: add {options}")
-    listing = list_critical_points(derivation, DIGITS, built_in=built_in)
+    listing = list_critical_points(derivation, DIGITS)
     return Landscape(derivation, listing.regions, listing.complete or str(listing.reason))
 
 
-def _answer_the_rest(derivation: Derivation, built_in: BuiltIn | None) -> tuple[str, ...]:
+def _answer_the_rest(derivation: Derivation) -> tuple[str, ...]:
     """Claim what the critical points show. Gives the reasons for what they do not."""
     try:
-        landscape = _landscape(derivation, built_in)
+        landscape = _landscape(derivation)
     except (Undecided, Stopped) as failure:
         return (str(failure),)
     notes = []
@@ -57,7 +56,7 @@ def _answer_the_rest(derivation: Derivation, built_in: BuiltIn | None) -> tuple[
     return tuple(dict.fromkeys(notes))
 
 
-def answer_questions(derivation: Derivation, built_in: BuiltIn | None) -> Open:
+def answer_questions(derivation: Derivation) -> Open:
     """Claim all that can be shown before the deadline."""
     for function in derivation.context.system.invariants.values():
         derivation.claim(derivation.take(bounds.invariant, {"function": function}, unchecked_from=[]))
@@ -67,4 +66,4 @@ def answer_questions(derivation: Derivation, built_in: BuiltIn | None) -> Open:
         return Open(str(failure))
     with unstoppable():
         derivation.claim(bound, derivation.take(bounds.converges, {}))
-    return Open(notes=_answer_the_rest(derivation, built_in))
+    return Open(notes=_answer_the_rest(derivation))

@@ -7,6 +7,7 @@ from ...checker.core.step import Fact
 from ...checker.dynamics.sets import CriticalList
 from ...checker.enclosures.lists import PartialList
 from ..derivation import Derivation
+from .points import CertifiedPoint
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Listing:
     described: tuple[Fact, ...]  # what `critical` reports of them
     listed: CriticalList | PartialList | None
     reason: str | None = None  # why the list is not complete, if it is not
+    points: tuple[CertifiedPoint, ...] = ()  # those that a search has enclosed
 
     @property
     def complete(self) -> CriticalList | None:

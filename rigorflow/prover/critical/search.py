@@ -78,7 +78,7 @@ def _listing(prover: PointProver, subdivision: Subdivision, box: Box, outside: s
     }
     listed = derivation.take(cover, witness)
     described = tuple(fact for point in points for fact in point.reported)
-    return Listing(derivation, listed.regions, described, listed)
+    return Listing(derivation, listed.regions, described, listed, points=tuple(points))
 
 
 def search(derivation: Derivation, digits: int = 12, box: Box | None = None) -> Listing:

@@ -160,15 +160,16 @@ def _listing(found: _Points, covers: Mapping[str, Subdivision], reason: str | No
         rest, origin, facts = None, [], []
         reason = reason or f"the critical points with {', '.join(splitting.kept)} all 0 could not be described"
     regions = tuple(point.region for point in points.values())
-    described = (*(fact for point in (*points.values(), *origin) for fact in point.reported), *facts)
+    everything = (*points.values(), *origin)
+    described = (*(fact for point in everything for fact in point.reported), *facts)
     if reason is not None:
-        return Listing(derivation, (*regions, *(point.region for point in origin)), described, None, reason)
+        return Listing(derivation, tuple(point.region for point in everything), described, None, reason, everything)
     charts = [
         _chart(cover, [[points[end.point].region for end in pair] for pair in pairs[pivot]])
         for pivot, cover in covers.items()
     ]
     listed = derivation.take(critical_list, {"points": regions, "charts": charts, "rest": rest})
-    return Listing(derivation, listed.regions, described, listed)
+    return Listing(derivation, listed.regions, described, listed, points=everything)
 
 
 def search(derivation: Derivation, digits: int = 12, *, or_nothing: bool = False) -> Listing:
