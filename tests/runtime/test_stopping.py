@@ -8,6 +8,7 @@ import pytest
 
 import rigorflow
 from rigorflow.errors import InputError, Undecided
+from rigorflow.prover.analysis.bound import prove_bounded
 from rigorflow.prover.basins import search
 from rigorflow.prover.critical import subdivision
 from rigorflow.prover.orbits import taylor, track
@@ -171,3 +172,13 @@ def test_progress_is_shown_only_on_a_terminal_and_after_a_while(clock, monkeypat
 def test_bad_options(options, cause):
     with pytest.raises(InputError, match=cause), running(**options):
         pass
+
+
+def test_the_bound_of_a_large_model_stops_at_its_next_checkpoint(clock, monkeypatch):
+    def late(derivation):
+        clock.now += 2
+        return prove_bounded(derivation)
+
+    monkeypatch.setattr("rigorflow.prover.analysis.questions.prove_bounded", late)
+    found = rigorflow.analyze("icl-full", set={"cov": "1,2,3,4"}, time_limit=2)
+    assert (found.stopped, found.bounded, list(found.invariants)) == (TIME_LIMIT, None, ["kappa"])
