@@ -88,7 +88,7 @@ class FullModel:
         self.mu = eigenvalue_floor(cov)
         self.trace = sum(cov[i][i] for i in range(d))
         self.cov_squared = [[sum((a * b for a, b in zip(r, s, strict=True)), Fraction(0)) for s in cov] for r in cov]
-        self.gamma = [[(1 + n) * cov[i][j] + n * self.trace * int(i == j) for j in range(d)] for i in range(d)]
+        self.gamma = [[(1 + n) * cov[i][j] + (n * self.trace if i == j else 0) for j in range(d)] for i in range(d)]
         self.gamma_cov = [[dot(row, column) for column in cov] for row in self.gamma]
 
     def constant(self, name: str, numerator: Value, denominator: Value = 1) -> Poly:
@@ -119,7 +119,7 @@ class FullModel:
             return Poly.sum(x.z[i] * x.U[j, k] for i, j, k in permutations(index))
 
         def fluctuation(i: int, j: int, k: int) -> Poly:
-            return (x.z[i] * x.U[j, k] + x.z[j] * x.U[i, k]) / 2 + x.v * x.Z[k] * int(i == j)
+            return (x.z[i] * x.U[j, k] + x.z[j] * x.U[i, k]) / 2 + (x.v * x.Z[k] if i == j else 0)
 
         def task(k: int) -> Poly:
             return x.v * x.Z[k]

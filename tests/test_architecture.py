@@ -61,6 +61,11 @@ def test_general_code_names_no_built_in_system(package):
     assert [path.name for path in paths if special.search(path.read_text(encoding="utf-8"))] == []
 
 
+def test_scripts_use_only_the_builder_and_the_lemmas_of_the_model():
+    scripts = [module_name(path) for path in ROOT.glob("proofs/*.py")]
+    assert {other.split(".")[1] for script in scripts for other in IMPORTS[script]} == {"builder", "icl", "proofs"}
+
+
 def test_the_public_names():
     commands = {"prove", "verify", "show", "model", "compare", "critical", "orbit", "basins", "analyze", "report"}
     assert set(rigorflow.__all__) == commands | {"export_checker", "export_coq", "InputError", "Undecided"}

@@ -16,7 +16,7 @@ Multiples = Iterable[tuple[Poly, Poly]]  # pairs of a multiplier and a polynomia
 
 
 def _positive(monomial: Monomial) -> list[Atom]:
-    return [atom for name, power in monomial for atom in [gt(Poly.symbol(name))] * power]
+    return [gt(Poly.symbol(name)) for name, power in monomial for _ in range(power)]
 
 
 def _terms(squares: Iterable[Square]) -> Iterable[Term]:

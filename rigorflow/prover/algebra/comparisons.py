@@ -35,11 +35,11 @@ def proportion(poly: fmpq_mpoly, unit: fmpq_mpoly) -> fmpq:
     return poly.leading_coefficient() / unit.leading_coefficient()
 
 
-class Comparison:
+class Condition:
     """An atom: poly, which is ± the polynomial of its form, has this relation to 0."""
 
-    negation: Comparison
-    weaker: tuple[Comparison, ...] = ()
+    negation: Condition
+    weaker: tuple[Condition, ...] = ()
 
     def __init__(self, form: Form, poly: fmpq_mpoly, relation: str) -> None:
         self.form, self.poly, self.relation = form, poly, relation
@@ -55,8 +55,8 @@ class Form:
 
     def __init__(self, forms: Forms, poly: fmpq_mpoly) -> None:
         self.forms, self.poly, self.symbols = forms, poly, forms.symbols(poly)
-        self.zero, self.nonzero, self.above, self.positive = (Comparison(self, poly, r) for r in ("=", "!=", ">=", ">"))
-        self.below, self.negative = (Comparison(self, -poly, relation) for relation in (">=", ">"))
+        self.zero, self.nonzero, self.above, self.positive = (Condition(self, poly, r) for r in ("=", "!=", ">=", ">"))
+        self.below, self.negative = (Condition(self, -poly, relation) for relation in (">=", ">"))
         for first, second in ((self.zero, self.nonzero), (self.above, self.negative), (self.below, self.positive)):
             first.negation, second.negation = second, first
         self.zero.weaker = self.above, self.below
@@ -88,11 +88,11 @@ class Form:
 class Implication:
     """A clause: if all of `given` hold, so does one of `then`."""
 
-    given: tuple[Comparison, ...]
-    then: tuple[Comparison, ...]
+    given: tuple[Condition, ...]
+    then: tuple[Condition, ...]
 
     @cached_property
-    def counterexample(self) -> tuple[Comparison, ...]:
+    def counterexample(self) -> tuple[Condition, ...]:
         return (*self.given, *(atom.negation for atom in self.then))
 
     @property
@@ -113,7 +113,7 @@ class Forms(Ring):
         self.constants = frozenset(self.constants_in_order)
         self.attempts = 0
         self._forms: dict[str, Form] = {}
-        self._comparisons: dict[Atom, Comparison] = {}
+        self._comparisons: dict[Atom, Condition] = {}
         self.standing = tuple(map(self.comparison, context.standing_atoms()))
 
     def form(self, poly: fmpq_mpoly) -> Form:
@@ -122,7 +122,7 @@ class Forms(Ring):
             self._forms[key] = Form(self, monic * lcm(*(value.denominator for value in monic.coeffs())))
         return self._forms[key]
 
-    def compare(self, poly: fmpq_mpoly, relation: str) -> Comparison:
+    def compare(self, poly: fmpq_mpoly, relation: str) -> Condition:
         form, rising = self.form(poly), poly.leading_coefficient() >= 0
         if relation in ("=", "!="):
             return form.zero if relation == "=" else form.nonzero
@@ -130,7 +130,7 @@ class Forms(Ring):
             return form.above if rising else form.below
         return form.positive if rising else form.negative
 
-    def comparison(self, atom: Atom) -> Comparison:
+    def comparison(self, atom: Atom) -> Condition:
         found = self._comparisons.get(atom)
         if found is None:
             found = self._comparisons[atom] = self.compare(self.lift(atom.poly), atom.relation)

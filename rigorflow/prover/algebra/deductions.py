@@ -11,9 +11,9 @@ from flint import fmpq, fmpq_mpoly
 from ...checker.core.atoms import Atom
 from ...exact.conversions import to_fraction
 from ..refutation import Term, refutation
-from .comparisons import Comparison, Implication, proportion
+from .comparisons import Condition, Implication, proportion
 
-Multiple = tuple[fmpq_mpoly, Comparison]  # a multiplier, and the equation that it multiplies
+Multiple = tuple[fmpq_mpoly, Condition]  # a multiplier, and the equation that it multiplies
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class SignedProduct:
     """coefficient · Π atoms · Π squared², where no atom is an equation."""
 
     coefficient: fmpq | int = 1
-    atoms: tuple[Comparison, ...] = ()
+    atoms: tuple[Condition, ...] = ()
     squared: tuple[fmpq_mpoly, ...] = ()
 
     @staticmethod
-    def of(poly: fmpq_mpoly, atom: Comparison) -> SignedProduct:
+    def of(poly: fmpq_mpoly, atom: Condition) -> SignedProduct:
         """A polynomial, as a multiple of an atom about it."""
         return SignedProduct(proportion(poly, atom.poly), (atom,))
 
@@ -41,12 +41,12 @@ class SignedProduct:
         return prod((*(atom.poly for atom in self.atoms), *self.squared, *self.squared), start=self.coefficient)
 
     @property
-    def unpaired(self) -> tuple[Comparison, ...]:
+    def unpaired(self) -> tuple[Condition, ...]:
         """The atoms that occur an odd number of times."""
         return tuple(atom for atom in dict.fromkeys(self.atoms) if self.atoms.count(atom) % 2)
 
     @property
-    def unsigned(self) -> tuple[Comparison, ...]:
+    def unsigned(self) -> tuple[Condition, ...]:
         """The atoms that keep the product from having a known sign."""
         return tuple(atom for atom in self.unpaired if atom.relation == "!=")
 
@@ -63,13 +63,13 @@ class SignedProduct:
 ONE = SignedProduct()
 
 
-class Identity:
+class Cancellation:
     """Σ terms + Σ multiples ≡ 0, which proves the goal. It may use the goal's negation.
 
     The terms have one sign and one of them is not zero, or there is just one term and it is not zero.
     """
 
-    def __init__(self, goal: Comparison, terms: Sequence[SignedProduct], multiples: Sequence[Multiple]) -> None:
+    def __init__(self, goal: Condition, terms: Sequence[SignedProduct], multiples: Sequence[Multiple]) -> None:
         self._others, self._multiples = list(terms), multiples
         self._strict = self._others.pop(next(index for index, term in enumerate(terms) if term.nonzero))
         factors = (atom for term in self._others for atom in term.unpaired)
@@ -99,4 +99,4 @@ class Cut:
     case: tuple[Atom, ...]
 
 
-Found = Identity | Cut | int  # an int is the number of a step that is taken already
+Found = Cancellation | Cut | int  # an int is the number of a step that is taken already

@@ -11,8 +11,8 @@ from ...checker.core.wording import Wording, plain
 from ...errors import Undecided
 from ...exact.conversions import symbols_of
 from ..ledger import Case, Ledger
-from .comparisons import Comparison, Forms, Implication, TooHard
-from .deductions import Cut, Found, Identity
+from .comparisons import Condition, Forms, Implication, TooHard
+from .deductions import Cancellation, Cut, Found
 from .learning import settle
 from .rewriting import reduce
 from .scope import Contradiction, Lemma, Scope
@@ -89,7 +89,7 @@ class Justifier:
         return set(map(self._recorded, found))
 
     def _recorded(self, step: Found) -> int:
-        if isinstance(step, Identity):
+        if isinstance(step, Cancellation):
             if step.proves not in self._identities:
                 self._identities[step.proves] = self._ledger.record_refutation(step.witness())
             return self._identities[step.proves]
@@ -113,7 +113,7 @@ class Justifier:
             settle(self._bases[case], self._usable(self._about_parameters))
         return self._bases[case]
 
-    def _scope(self, assumed: tuple[Comparison, ...], using: Sequence[int]) -> Scope:
+    def _scope(self, assumed: tuple[Condition, ...], using: Sequence[int]) -> Scope:
         """A rule's obligations often share their hypotheses, so the last few scopes are kept."""
         key = (self._ledger.case, assumed, tuple(using))
         scope = self._recent.pop(key, None)

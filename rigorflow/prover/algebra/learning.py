@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from math import prod
 
-from .comparisons import Comparison, Form, proportion
+from .comparisons import Condition, Form, proportion
 from .deductions import ONE, SignedProduct
 from .rewriting import Rewrite, reduce
 from .scope import Lemma, Scope
 from .signs import ask_parent, nonzero_product, sign
 
 
-def _size(atom: Comparison) -> tuple[bool, int, int]:
+def _size(atom: Condition) -> tuple[bool, int, int]:
     return atom.relation == "=", len(atom.poly), atom.poly.total_degree()
 
 
-def _substituted(scope: Scope, atom: Comparison) -> Comparison | None:
+def _substituted(scope: Scope, atom: Condition) -> Condition | None:
     """The atom with the solved symbols replaced; None if nothing is left of it."""
     reduction = reduce(atom.poly, scope.substitutions)
     if not reduction.multiples:
@@ -28,7 +28,7 @@ def _substituted(scope: Scope, atom: Comparison) -> Comparison | None:
     return scope.conclude(reduction.rest, ONE, [reduction.multiplier * SignedProduct(1, (atom,))], multiples)
 
 
-def _stripped(scope: Scope, atom: Comparison) -> Comparison | None:
+def _stripped(scope: Scope, atom: Condition) -> Condition | None:
     """The atom without its factors that are known not to be zero."""
     form, one = atom.form, scope.forms.one
     if form.factors == [(form, 1)]:
@@ -53,7 +53,7 @@ def _stripped(scope: Scope, atom: Comparison) -> Comparison | None:
     return scope.conclude(rest, known, [SignedProduct(1, (atom,))])
 
 
-def _note_nonzero_side(scope: Scope, equation: Comparison) -> None:
+def _note_nonzero_side(scope: Scope, equation: Condition) -> None:
     """From monomial · a + b = 0, with b a constant that is not zero: the signs of the monomial and of its symbols."""
     *moving, (last, constant) = equation.form.by_moving_monomial
     if len(moving) == 1 and last.is_one() and (other_side := nonzero_product(scope, -constant, 0)):
@@ -62,7 +62,7 @@ def _note_nonzero_side(scope: Scope, equation: Comparison) -> None:
             _stripped(scope, learned)
 
 
-def _solved(scope: Scope, equation: Comparison) -> Rewrite | None:
+def _solved(scope: Scope, equation: Condition) -> Rewrite | None:
     """The equation, solved for a symbol of degree one: best for one with a simple coefficient and no known sign."""
     forms, present, options = scope.forms, equation.form.symbols, []
     for name in sorted(present - forms.constants) or [max(present, key=forms.constants_in_order.index)]:
@@ -79,7 +79,7 @@ def _solved(scope: Scope, equation: Comparison) -> Rewrite | None:
     return None
 
 
-def _as_relation(scope: Scope, equation: Comparison) -> Rewrite | None:
+def _as_relation(scope: Scope, equation: Condition) -> Rewrite | None:
     lead, initial = equation.form.by_moving_monomial[0]
     if lead.is_one():
         lead, initial = scope.forms.by_monomial(equation.poly, equation.form.symbols)[0]
@@ -87,9 +87,9 @@ def _as_relation(scope: Scope, equation: Comparison) -> Rewrite | None:
     return Rewrite(equation, lead, product) if product else None
 
 
-def _simplify(scope: Scope, atoms: list[Comparison]) -> list[Comparison]:
+def _simplify(scope: Scope, atoms: list[Condition]) -> list[Condition]:
     """Simplify each atom once, solving the equations that can be solved. Gives the atoms that are still open."""
-    remaining: list[Comparison] = []
+    remaining: list[Condition] = []
     for original in sorted(dict.fromkeys(atoms), key=_size):
         atom = _substituted(scope, original)
         if atom is None or atom.truth is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import fmpq_mpoly
 
-from .comparisons import Comparison, within_limits
+from .comparisons import Condition, within_limits
 from .deductions import ONE, Multiple, SignedProduct
 
 MOST_ROUNDS = 200
@@ -15,7 +15,7 @@ MOST_ROUNDS = 200
 class Rewrite:
     """An equation, read as initial · lead = the rest, where the lead is a monomial and the initial is not zero."""
 
-    equation: Comparison
+    equation: Condition
     lead: fmpq_mpoly
     initial: SignedProduct
 
@@ -30,7 +30,7 @@ class Reduction:
 
 
 def reduce(poly: fmpq_mpoly, rewrites: Sequence[Rewrite]) -> Reduction:
-    multiplier, multiples = ONE, dict[Comparison, fmpq_mpoly]()
+    multiplier, multiples = ONE, dict[Condition, fmpq_mpoly]()
     for _ in range(MOST_ROUNDS):
         changed = False
         for rewrite in rewrites:

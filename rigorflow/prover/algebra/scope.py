@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from flint import fmpq_mpoly
 
 from ...checker.core.atoms import Atom
-from .comparisons import Comparison, Form, Forms, Implication, proportion
-from .deductions import Cut, Found, Identity, Multiple, SignedProduct
+from .comparisons import Condition, Form, Forms, Implication, proportion
+from .deductions import Cancellation, Cut, Found, Multiple, SignedProduct
 from .rewriting import Rewrite
 
-Reason = tuple[Found | None, tuple[Comparison, ...]]  # a step, if one is needed, and the atoms that it starts from
+Reason = tuple[Found | None, tuple[Condition, ...]]  # a step, if one is needed, and the atoms that it starts from
 Lemma = tuple[int, Implication]  # with the number of its step
 
 
@@ -24,14 +24,12 @@ class Contradiction(Exception):
 
 
 class Scope:
-    def __init__(
-        self, forms: Forms, case: tuple[Atom, ...], assumed: Iterable[Comparison], parent: Scope | None
-    ) -> None:
+    def __init__(self, forms: Forms, case: tuple[Atom, ...], assumed: Iterable[Condition], parent: Scope | None) -> None:
         self.forms = forms
         self.case = case
         self.parent = parent  # knows what is true of the parameters alone
         self.assumed = tuple(assumed)
-        self.reasons: dict[Comparison, Reason] = {}
+        self.reasons: dict[Condition, Reason] = {}
         self.substitutions: list[Rewrite] = []
         self.relations: list[Rewrite] = []  # equations that could not be solved for a symbol
         self.tried: dict[Form, int] = {}  # the effort with which a sign was last sought
@@ -39,7 +37,7 @@ class Scope:
         for atom in (*forms.standing, *map(forms.comparison, case), *self.assumed):
             self.add(atom, (None, ()))
 
-    def add(self, atom: Comparison, reason: Reason) -> None:
+    def add(self, atom: Condition, reason: Reason) -> None:
         if atom in self.reasons:
             return
         self.reasons[atom] = reason
@@ -50,11 +48,11 @@ class Scope:
         for weaker in atom.weaker:
             self.reasons.setdefault(weaker, (None, (atom,)))
 
-    def knows(self, atom: Comparison) -> bool:
+    def knows(self, atom: Condition) -> bool:
         return atom in self.reasons or atom.truth is True
 
-    def steps_for(self, atoms: Iterable[Comparison]) -> list[Found]:
-        steps, seen, waiting = list[Found](), set[Comparison](), list(atoms)
+    def steps_for(self, atoms: Iterable[Condition]) -> list[Found]:
+        steps, seen, waiting = list[Found](), set[Condition](), list(atoms)
         while waiting:
             atom = waiting.pop()
             if atom not in seen and not atom.truth:
@@ -65,9 +63,9 @@ class Scope:
                 waiting += antecedents
         return steps[::-1]
 
-    def propagate(self, lemmas: Sequence[Lemma]) -> list[Comparison]:
+    def propagate(self, lemmas: Sequence[Lemma]) -> list[Condition]:
         """Unit propagation, as the checker does it. Gives the atoms that it found."""
-        found: list[Comparison] = []
+        found: list[Condition] = []
         count = -1
         while count < len(found):
             count = len(found)
@@ -81,7 +79,7 @@ class Scope:
                     self.add(atom.negation, (step, tuple(other for other in atoms if other is not atom)))
         return found
 
-    def lookup(self, form: Form) -> Comparison | None:
+    def lookup(self, form: Form) -> Condition | None:
         """The strongest known atom about a form with symbols."""
         for atom in (form.zero, form.positive, form.negative):
             if atom in self.reasons:
@@ -93,10 +91,10 @@ class Scope:
         self.deduce(goal, [SignedProduct(1, (form.nonzero,) * 2), SignedProduct(1, (form.above, form.below))], [])
         return goal
 
-    def deduce(self, goal: Comparison, terms: Sequence[SignedProduct], multiples: Sequence[Multiple]) -> None:
-        """Learn the goal from an `Identity`."""
+    def deduce(self, goal: Condition, terms: Sequence[SignedProduct], multiples: Sequence[Multiple]) -> None:
+        """Learn the goal from a `Cancellation`."""
         if not self.knows(goal):
-            identity = Identity(goal, terms, multiples)
+            identity = Cancellation(goal, terms, multiples)
             self.add(goal, (identity, identity.proves.given))
 
     def conclude(
@@ -105,7 +103,7 @@ class Scope:
         multiplier: SignedProduct,
         terms: Sequence[SignedProduct],
         multiples: Sequence[Multiple] = (),
-    ) -> Comparison | None:
+    ) -> Condition | None:
         """Learn what multiplier · poly = Σ terms + Σ multiples says of poly, where the multiplier is not zero."""
         if not poly:
             return None
@@ -128,7 +126,7 @@ class Scope:
             return goal
         return None
 
-    def inherit(self, atom: Comparison) -> None:
+    def inherit(self, atom: Condition) -> None:
         """Take over an atom that the parent knows, as one step that later ones can cite."""
         if self.parent is not None and atom not in self.reasons:
             steps = self.parent.steps_for([atom])
@@ -137,5 +135,5 @@ class Scope:
             self.add(atom, (next(iter(steps), None), ()))
 
 
-def is_decisive(atom: Comparison | None) -> bool:
+def is_decisive(atom: Condition | None) -> bool:
     return atom is not None and atom.relation in ("=", ">")

@@ -6,7 +6,7 @@ from math import comb
 
 from flint import fmpq, fmpq_mpoly
 
-from .comparisons import Comparison, Form, proportion
+from .comparisons import Condition, Form, proportion
 from .deductions import ONE, Multiple, SignedProduct
 from .rewriting import Rewrite, reduce
 from .scope import Scope, is_decisive
@@ -17,7 +17,7 @@ MOST_BOUNDS = 12
 MOST_DEPTH = 32
 
 
-def sign(scope: Scope, form: Form, effort: int, goal: Comparison | None = None) -> Comparison | None:
+def sign(scope: Scope, form: Form, effort: int, goal: Condition | None = None) -> Condition | None:
     """The strongest atom that can be found about a form. Each unit of effort allows one more guess."""
     known = scope.lookup(form)
     if is_decisive(known) or scope.tried.get(form, -1) >= effort:
@@ -28,14 +28,14 @@ def sign(scope: Scope, form: Form, effort: int, goal: Comparison | None = None) 
     return recompute(scope, form, effort, lambda atom: is_decisive(atom) or (goal is not None and scope.knows(goal)))
 
 
-def ask_parent(scope: Scope, form: Form, effort: int) -> Comparison | None:
+def ask_parent(scope: Scope, form: Form, effort: int) -> Condition | None:
     """Look a form up, after learning what holds of it without the assumptions if it is a constant."""
     if scope.parent and form.symbols <= scope.forms.constants and (atom := sign(scope.parent, form, max(effort, 1))):
         scope.inherit(atom)
     return scope.lookup(form)
 
 
-def recompute(scope: Scope, form: Form, effort: int, enough: Callable[[Comparison | None], bool]) -> Comparison | None:
+def recompute(scope: Scope, form: Form, effort: int, enough: Callable[[Condition | None], bool]) -> Condition | None:
     """Try each strategy in turn, whatever is known already."""
     known = scope.lookup(form)
     scope.depth += 1
