@@ -20,7 +20,7 @@ from .exact.squares import Square, definite_on_box, eigenvalue_floor, known, sca
 from .loading.systems import Settings, load_problem
 from .prover.certificate import Certificate, certify_sections
 from .prover.identities import peel
-from .prover.script import Script, derivation_of, split
+from .prover.script import ProofScript, derivation_of, split
 
 __all__ = [
     "Atom",
@@ -52,7 +52,7 @@ __all__ = [
 ]
 
 
-class Proof(Script):
+class Proof(ProofScript):
     """One section of a certificate: facts about one system, for all values of its parameters.
 
     `system` and `set` are as for any command. `positive` names further parameters, each any number above 0.

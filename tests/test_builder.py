@@ -183,6 +183,22 @@ def test_a_script_can_enclose_points_and_orbits():
         symbolic.orbit([1])
 
 
+def test_a_script_can_list_the_critical_points_of_a_leaf():
+    # Eliminating (x, y) leaves −(a² + 4b²)/(2a² + 2b²), so ab = 0. For a = 0, by = 2, and the leaf gives b = ±2.
+    loss = "(a^2 + b^2)*(x^2 + y^2)/2 - a*x - 2*b*y"
+    system = {"variables": ["a", "b", "x", "y"], "loss": loss, "invariants": {"k": "a^2 + b^2 - x^2 - y^2"}}
+    proof = Proof(system, set={"k": 3})
+    points, listed = proof.critical_points()
+    assert len(points) == 4
+    for exact in ((0, 2, 0, 1), (0, -2, 0, -1)):
+        inside = [all(low <= x <= high for x, (low, high) in zip(exact, p.enclosed.box, strict=True)) for p in points]
+        assert inside.count(True) == 1
+    proof.claim(listed)
+    assert "exactly" in certify(proof).statements[-1]
+    with pytest.raises(Undecided, match="form that elimination needs"):
+        Proof({"variables": ["x"], "loss": "x^4"}).critical_points()
+
+
 def test_the_search_for_a_lemma_stops_at_the_deadline_and_can_go_on():
     proof = Proof({"variables": ["x", "y"], "loss": "x^2 + y^2"})
     x, y = proof.variables

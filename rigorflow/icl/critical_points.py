@@ -9,18 +9,18 @@ from ..models.problem import Problem
 from ..prover.critical.continua import describe_sphere
 from ..prover.critical.points import claim_point, enclose_exact_point
 from ..prover.derivation import Derivation
-from ..prover.script import Script, derivation_of
+from ..prover.script import ProofScript, derivation_of
 from . import one_dimension, simplified
 from .quadratic import quadratic_of
 
 
-def _claim_points(proof: Script, regions: list[Region], digits: int) -> None:
+def _claim_points(proof: ProofScript, regions: list[Region], digits: int) -> None:
     derivation = derivation_of(proof)
     for region in regions:
         claim_point(derivation, enclose_exact_point(derivation, region, digits))
 
 
-def _list_in_one_dimension(proof: Script, κ: Fraction, digits: int) -> Fact:
+def _list_in_one_dimension(proof: ProofScript, κ: Fraction, digits: int) -> Fact:
     one_dimension.constants(proof)
     points = one_dimension.name_critical_points(proof)
     one_dimension.locate(proof, points)
@@ -30,7 +30,7 @@ def _list_in_one_dimension(proof: Script, κ: Fraction, digits: int) -> Fact:
     return proof.apply("enclosures.restrict", on_leaf=True, sets=regions)
 
 
-def _list_simplified(proof: Script, κ: Fraction, digits: int) -> Fact:
+def _list_simplified(proof: ProofScript, κ: Fraction, digits: int) -> Fact:
     q = quadratic_of(proof)
     sets = simplified.name_sets(q)
     simplified.locate(q, sets)
@@ -49,10 +49,12 @@ def _list_simplified(proof: Script, κ: Fraction, digits: int) -> Fact:
     return listed
 
 
-def _on_leaf(prove_list: Callable[[Script, Fraction, int], Fact], problem: Problem, digits: int) -> Derivation | None:
+def _on_leaf(
+    prove_list: Callable[[ProofScript, Fraction, int], Fact], problem: Problem, digits: int
+) -> Derivation | None:
     if problem.parameters or not problem.leaf:
         return None
-    proof = Script(problem)
+    proof = ProofScript(problem)
     proof.claim(prove_list(proof, problem.leaf["kappa"].number() or Fraction(0), digits))
     return derivation_of(proof)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ..checker.core.poly import Poly
 from ..models.problem import Problem
 from ..prover.derivation import Derivation
-from ..prover.script import Script, derivation_of
+from ..prover.script import ProofScript, derivation_of
 from . import one_dimension, simplified
 from .quadratic import quadratic_of
 
@@ -14,9 +14,9 @@ from .quadratic import quadratic_of
 MOST_VARIABLES_FOR_WALLS = 17
 
 
-def _on_every_leaf(problem: Problem) -> Script:
+def _on_every_leaf(problem: Problem) -> ProofScript:
     parameters = {**problem.parameters, "kappa": Fraction(1)}
-    return Script(replace(problem, parameters=parameters, leaf={"kappa": Poly.symbol("kappa")}))
+    return ProofScript(replace(problem, parameters=parameters, leaf={"kappa": Poly.symbol("kappa")}))
 
 
 def one_dimension_walls(problem: Problem) -> Derivation:
@@ -39,6 +39,6 @@ def simplified_walls(problem: Problem) -> Derivation | None:
 
 
 def one_dimension_analysis(problem: Problem) -> Derivation:
-    proof = Script(problem) if problem.leaf else _on_every_leaf(problem)
+    proof = ProofScript(problem) if problem.leaf else _on_every_leaf(problem)
     one_dimension.establish(proof)
     return derivation_of(proof)

@@ -7,7 +7,7 @@ from ..checker.core.atoms import eq, ge, gt, lt, ne
 from ..checker.core.context import Region
 from ..checker.core.poly import Poly
 from ..checker.core.step import Fact
-from ..prover.script import Script, split
+from ..prover.script import ProofScript, split
 from .parameters import context_weight
 
 SIGN = {1: "+", 0: "0", -1: "-"}
@@ -34,14 +34,14 @@ class CriticalPoints:
         return [*self.minima, *self.b.values(), self.origin]
 
 
-def constants(proof: Script) -> tuple[Poly, ...]:
+def constants(proof: ProofScript) -> tuple[Poly, ...]:
     """Define α, β, γ and δ."""
     n = context_weight(proof)
     values = {"α": 1 + 2 * n, "β": 3 + 6 * n, "γ": 2 + 7 * n, "δ": 1 + 8 * n + 15 * n**2}
     return tuple(proof.let(name, value) for name, value in values.items())
 
 
-def closed_form(proof: Script) -> Fact:
+def closed_form(proof: ProofScript) -> Fact:
     U, z, Z, v = proof.variables
     α, β, γ, δ = map(proof.symbol, "αβγδ")
     p, q, r, s = v * U, z * Z, v * Z, z * U
@@ -49,7 +49,7 @@ def closed_form(proof: Script) -> Fact:
     return proof.apply("loss-form", form=form, factor=1, constant=0)
 
 
-def convergence(proof: Script) -> list[Fact]:
+def convergence(proof: ProofScript) -> list[Fact]:
     """The gap that the review found: the products are bounded, and with κ so are the variables."""
     U, z, Z, v = proof.variables
     n, κ, L = context_weight(proof), proof.invariants["kappa"], proof.loss
@@ -64,7 +64,7 @@ def convergence(proof: Script) -> list[Fact]:
     ]
 
 
-def name_critical_points(proof: Script) -> CriticalPoints:
+def name_critical_points(proof: ProofScript) -> CriticalPoints:
     U, z, Z, v = proof.variables
     α, β, γ, δ = map(proof.symbol, "αβγδ")
     σ = proof.root("σ", β * δ)
@@ -90,7 +90,7 @@ def name_critical_points(proof: Script) -> CriticalPoints:
     )
 
 
-def locate(proof: Script, points: CriticalPoints) -> list[Fact]:
+def locate(proof: ProofScript, points: CriticalPoints) -> list[Fact]:
     """Each set is one point: on it the leaf's equation is a quadratic in v², or z², with one positive root."""
     _, z, _, v = proof.variables
     α, ρ, τ, κ = *map(proof.symbol, "αρτ"), proof.leaf["kappa"]
@@ -116,7 +116,7 @@ def locate(proof: Script, points: CriticalPoints) -> list[Fact]:
     return [*facts, proof.apply("point", set=points.origin, position=proof.vector(0, 0, 0, 0))]
 
 
-def complete_list(proof: Script, points: CriticalPoints) -> list[Fact]:
+def complete_list(proof: ProofScript, points: CriticalPoints) -> list[Fact]:
     """There is no other critical point, and the A are the global minima."""
     U, z, Z, v = proof.variables
     α, β, γ, δ, σ, ρ, τ, LA = map(proof.symbol, [*"αβγδσρτ", "LA"])
@@ -197,7 +197,7 @@ def complete_list(proof: Script, points: CriticalPoints) -> list[Fact]:
     return [listed, *levels, *order, minima]
 
 
-def types(proof: Script, points: CriticalPoints) -> list[Fact]:
+def types(proof: ProofScript, points: CriticalPoints) -> list[Fact]:
     """The Hessian's form is diagonal on these directions, or plainly definite."""
     U, z, Z, v = proof.variables
     vector, facts = proof.vector, []
@@ -219,7 +219,7 @@ def types(proof: Script, points: CriticalPoints) -> list[Fact]:
     return [*facts, proof.apply("normally-hyperbolic", set=points.origin)]
 
 
-def almost_every_orbit(proof: Script, points: CriticalPoints) -> list[Fact]:
+def almost_every_orbit(proof: ProofScript, points: CriticalPoints) -> list[Fact]:
     """The leaf is singular at O, so there the negative eigenvalue is not enough: its stable manifold is too thin."""
     for region in points.b.values():
         proof.apply("avoided", on_leaf=True, set=region)
@@ -231,7 +231,7 @@ def almost_every_orbit(proof: Script, points: CriticalPoints) -> list[Fact]:
     ]
 
 
-def establish(proof: Script) -> tuple[CriticalPoints, list[Fact]]:
+def establish(proof: ProofScript) -> tuple[CriticalPoints, list[Fact]]:
     """All of the above, unclaimed."""
     constants(proof)
     facts = [closed_form(proof), *convergence(proof)]
@@ -241,7 +241,7 @@ def establish(proof: Script) -> tuple[CriticalPoints, list[Fact]]:
     return points, facts
 
 
-def limits(proof: Script, points: CriticalPoints) -> list[Fact]:
+def limits(proof: ProofScript, points: CriticalPoints) -> list[Fact]:
     """Once L < −ρ, an orbit cannot cross vU = zZ, and on each side of that wall one more sign is kept."""
     U, z, Z, v = proof.variables
     α, β, γ, δ, σ, ρ = map(proof.symbol, "αβγδσρ")
@@ -259,7 +259,7 @@ def limits(proof: Script, points: CriticalPoints) -> list[Fact]:
     return facts
 
 
-def walls(proof: Script) -> None:
+def walls(proof: ProofScript) -> None:
     """From where orbits reach each A, and no more than that needs."""
     constants(proof)
     convergence(proof)

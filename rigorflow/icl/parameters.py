@@ -5,16 +5,16 @@ from typing import Any, cast
 
 from ..checker.core.poly import Poly
 from ..checker.core.reader import as_number
-from ..prover.script import Script, derivation_of
+from ..prover.script import ProofScript, derivation_of
 
 
-def context_weight(proof: Script) -> Poly:
+def context_weight(proof: ProofScript) -> Poly:
     """n = 1/N of a built-in system: a number, or the parameter n."""
     length = (derivation_of(proof).problem.model or {}).get("N")
     return Poly.of(Fraction(1, length)) if isinstance(length, int) else proof.symbol("n")
 
 
-def covariance(proof: Script) -> list[list[Poly]]:
+def covariance(proof: ProofScript) -> list[list[Poly]]:
     """Λ of a built-in system in coordinates."""
     rows = cast(list[Any], (derivation_of(proof).problem.model or {})["cov"])
     if isinstance(rows[0], str):

@@ -20,7 +20,7 @@ from ..checker.vectors import space
 from ..exact.matrices import inverse, less_identity
 from ..exact.squares import form_matrix, form_squares
 from ..prover.identities import vanishes
-from ..prover.script import Script, derivation_of
+from ..prover.script import ProofScript, derivation_of
 from .parameters import context_weight, covariance
 
 Matrix = list[list[Poly]]
@@ -29,7 +29,7 @@ Matrix = list[list[Poly]]
 class Quadratic:
     """In every dimension."""
 
-    def __init__(self, proof: Script) -> None:
+    def __init__(self, proof: ProofScript) -> None:
         self.proof = proof
         self._system = derivation_of(proof).context.system
         self.v = proof.symbol("v")
@@ -221,5 +221,5 @@ def _spectral_bounds(matrix: Matrix) -> tuple[Fraction, Fraction]:
     return bisect(1, Fraction(0), min(diagonal)), bisect(-1, sum(diagonal, Fraction(0)), max(diagonal))
 
 
-def quadratic_of(proof: Script) -> Quadratic:
+def quadratic_of(proof: ProofScript) -> Quadratic:
     return Coordinates(proof) if derivation_of(proof).context.system.in_coordinates else Quadratic(proof)

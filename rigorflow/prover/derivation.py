@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, overload
 
-from ..checker.core import layers
 from ..checker.core.atoms import Atom
 from ..checker.core.limits import Refusal
 from ..checker.core.poly import Poly
@@ -44,7 +43,7 @@ class DraftStep(Step):
 
     def find(self, kind: type[F], **fields: object) -> F | None:
         for index in self._derivation.usable(kind):
-            self.premises = [fact for fact in [self._derivation.entries[index].fact] if fact]
+            self.premises = [self._derivation.entries[index].fact]
             if (found := super().find(kind, **fields)) is not None:
                 self.cited.add(index)
                 return found
@@ -111,11 +110,3 @@ class Derivation(Ledger):
             self.take(define, {"symbol": name, "numerator": "1", "denominator": divisor, "root": False})
             self.reciprocals[name] = divisor
         return Poly.symbol(name)
-
-    def apply(self, rule: str, witness: Mapping[str, object], using: Sequence[Clause] = ()) -> Fact:
-        return self.take(layers.find_rule(rule, set()), witness, using)
-
-    def defer(self, rule: str, witness: Mapping[str, object], premises: Iterable[Fact | int] = ()) -> int:
-        """Take a costly step without running it, so that only the final check does. The witness is JSON already."""
-        cited = tuple(sorted({self.step_number(premise) for premise in premises}))
-        return self.record(Entry(rule, cited, self.case, witness, None))

@@ -51,7 +51,7 @@ class Entry:
     cited: tuple[int, ...]
     case: Case
     witness: object
-    fact: Fact | None  # None for a step that only the final check runs
+    fact: Fact
 
 
 def _context_of(problem: Problem) -> Context:
@@ -96,11 +96,8 @@ class Ledger:
         """The facts of this kind that hold now, the latest first."""
         return [fact for index in self.usable(kind) if isinstance(fact := self.entries[index].fact, kind)]
 
-    def index_of(self, fact: Fact) -> int | None:
-        return next((index for index in self._by_fact.get(fact, []) if self.holds_here(index)), None)
-
-    def step_number(self, fact: Fact | int) -> int:
-        index = fact if isinstance(fact, int) else self.index_of(fact)
+    def step_number(self, fact: Fact) -> int:
+        index = next(filter(self.holds_here, self._by_fact.get(fact, [])), None)
         if index is None:
             raise InputError("that fact was not proved in this proof, or holds only in another case")
         return index
@@ -108,9 +105,8 @@ class Ledger:
     def record(self, entry: Entry) -> int:
         index = len(self.entries)
         self.entries.append(entry)
-        if entry.fact is not None:
-            self._by_kind.setdefault(type(entry.fact), []).append(index)
-            self._by_fact.setdefault(entry.fact, []).append(index)
+        self._by_kind.setdefault(type(entry.fact), []).append(index)
+        self._by_fact.setdefault(entry.fact, []).append(index)
         return index
 
     def clause(self, index: int) -> Clause:
@@ -131,13 +127,13 @@ class Ledger:
                 return index
         return self.record(Entry(rule, tuple(sorted(set(steps))), case, written(witness), clause))
 
-    def claim(self, *facts: Fact | int) -> None:
-        """Have the certificate state these facts, given as such or by the number of their step."""
+    def claim(self, *facts: Fact) -> None:
+        """Have the certificate state these facts."""
         self.claims += (index for index in map(self.step_number, facts) if index not in self.claims)
 
     @property
     def claimed(self) -> list[Fact]:
-        return [fact for index in self.claims if (fact := self.entries[index].fact)]
+        return [self.entries[index].fact for index in self.claims]
 
     def withdraw(self, *facts: Fact) -> None:
         """Have the certificate no longer state these facts."""

@@ -63,7 +63,7 @@ def split(condition: Atom, then: object, otherwise: object) -> dict[str, object]
     return {"if": condition, "then": then, "else": otherwise}
 
 
-class Script:
+class ProofScript:
     """The steps that a script can take about a problem. The public `Proof` adds only how the problem is loaded."""
 
     def __init__(self, problem: Problem) -> None:
@@ -260,6 +260,6 @@ class Script:
         self._derivation.claim(*facts)
 
 
-def derivation_of(script: Script) -> Derivation:
+def derivation_of(script: ProofScript) -> Derivation:
     """Not for the builder's users: it lets the searches add steps to a script's proof."""
     return script._derivation

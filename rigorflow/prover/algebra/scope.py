@@ -24,7 +24,9 @@ class Contradiction(Exception):
 
 
 class Scope:
-    def __init__(self, forms: Forms, case: tuple[Atom, ...], assumed: Iterable[Condition], parent: Scope | None) -> None:
+    def __init__(
+        self, forms: Forms, case: tuple[Atom, ...], assumed: Iterable[Condition], parent: Scope | None
+    ) -> None:
         self.forms = forms
         self.case = case
         self.parent = parent  # knows what is true of the parameters alone
