@@ -66,9 +66,17 @@ def test_no_layer_imports_the_presentation():
     assert "present" in imports_of(CHECKER / "launcher.py")
 
 
-@pytest.mark.parametrize("layer", ["dynamics", "vectors", "icl"])
+PRIMITIVES = {
+    "core": {"poly", "reader", "syntax", "wording"},
+    "enclosures": {"integers", "intervals", "matrices", "taylor"},
+    "tubes": {"curves", "program", "series", "triangles"},
+}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_the_mathematics_names_no_price(layer):
-    assert [path for path in (CHECKER / layer).glob("*.py") if "spend" in imports_of(path)] == []
+    pricing = {path.stem for path in (CHECKER / layer).glob("*.py") if "spend" in imports_of(path)}
+    assert pricing == PRIMITIVES.get(layer, set())
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from . import limits
 from .atoms import Atom, eq, ge, gt, le
-from .limits import counted, demand, spend
+from .limits import counted, demand, gathered
 from .poly import Poly
 from .reader import quoted
 from .system import System
@@ -71,18 +71,15 @@ class Context:
 
     @property
     def constant_symbols(self) -> set[str]:
-        spend(1 + (len(self.parameters) + len(self.definitions)) // 16)
-        return {*self.parameters, *self.system.constants, *self.definitions}
+        return gathered(self.parameters, self.system.constants, self.definitions)
 
     @property
     def function_symbols(self) -> set[str]:
-        spend(1 + len(self.system.variables) // 16)
-        return {*self.constant_symbols, *self.system.variables}
+        return gathered(self.constant_symbols, self.system.variables)
 
     @property
     def all_symbols(self) -> set[str]:
-        spend(1 + len(self.unknowns) // 16)
-        return {*self.function_symbols, *self.unknowns, *self.system.unknowns}
+        return gathered(self.function_symbols, self.unknowns, self.system.unknowns)
 
     @cached_property
     def leaf_equations(self) -> tuple[Atom, ...]:

@@ -104,6 +104,17 @@ def counted(items: C) -> C:
     return items
 
 
+def gathered(*groups: Collection[str]) -> set[str]:
+    """The union of some groups of names, paid for."""
+    spend(1 + sum(map(len, groups)) // 16)
+    return set[str]().union(*groups)
+
+
+def pay_for_call() -> None:
+    """Pay for what a rule, or one of its requirements, costs however small its input."""
+    spend(20)
+
+
 def work_left() -> int | None:
     """What may still be spent, or None outside `metered`. Another process needs it to go on counting."""
     meter = _meter.get()

@@ -8,7 +8,7 @@ from . import layers
 from .atoms import Atom
 from .context import Context, Region
 from .heading import read_heading
-from .limits import Refusal, demand, spend
+from .limits import Refusal, counted, demand, pay_for_call
 from .reader import Fields, as_index, as_list, as_object, as_text, quoted
 from .rules import Notation
 from .step import Fact, Mapper, Rule, Step
@@ -48,7 +48,7 @@ class Section:
 
 
 def run_rule(rule: Rule[F], step: Step) -> F:
-    spend(20)
+    pay_for_call()
     fact = rule.check(step)
     step.witness.finish()
     if isinstance(fact, Notation):
@@ -70,8 +70,8 @@ def _check_step(value: object, context: Context, earlier: list[Derived], used: s
         case = fields.optional("case", lambda index: context.cases[as_index(index, len(context.cases))]) or ()
         witness = fields.take("witness", as_object)
         fields.finish()
-        spend(len(cited) * len(case))
-        demand(all({*earlier[i].case} <= {*case} for i in cited), "a premise holds only in another case")
+        within_case = all({*earlier[index].case} <= {*counted(case)} for index in cited)
+        demand(within_case, "a premise holds only in another case")
         fact = run_rule(rule, Step(context, case, [earlier[index].fact for index in cited], witness, mapper))
     except Refusal as refusal:
         raise Refusal(f"{where}: {refusal}") from None

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from .atoms import Atom
 from .context import Box, Context, Region
-from .limits import Refusal, demand, spend
+from .limits import Refusal, counted, demand, pay_for_call
 from .poly import Poly
 from .reader import Fields, as_flag, as_list, as_number, as_object, as_text, quoted
 from .syntax import read_atom, read_poly
@@ -68,10 +68,10 @@ def contradictory(assumed: Iterable[Atom], clauses: Sequence[Clause]) -> bool:
     waiting = [clause.counterexample() for clause in clauses]
     fresh = list(assumed)
     while True:
-        spend(3 * len(fresh) + sum(map(len, waiting)))
-        for atom in fresh:
-            known.update(atom.consequences)
-        if any(atom.truth is False or atom.negation in known for atom in fresh):
+        for atom in counted(fresh):
+            known.update(counted(atom.consequences))
+        waiting = list(map(counted, waiting))
+        if any(atom.truth is False or atom.negation in known for atom in counted(fresh)):
             return True
         undecided = [{atom for atom in atoms if not atom.truth and atom not in known} for atoms in waiting]
         if not all(undecided):
@@ -98,8 +98,8 @@ class Step:
     def require(self, given: Iterable[Atom], *then: Atom) -> None:
         """Refuse unless the cited clauses show that `given` implies one of `then` or, with no `then`, is absurd."""
         needed = Clause(tuple(given), then)
-        spend(10 + len(self.premises) // 4)
-        clauses = [fact for fact in self.premises if isinstance(fact, Clause)]
+        pay_for_call()
+        clauses = [fact for fact in counted(self.premises) if isinstance(fact, Clause)]
         if not contradictory([*self.context.standing_atoms(), *self.case, *needed.counterexample()], clauses):
             raise Refusal(f"the premises do not show this. {plain(needed.words(Wording(self.context)))[:600]}")
 
@@ -112,8 +112,7 @@ class Step:
 
     def find(self, kind: type[F], **fields: object) -> F | None:
         """The first premise of this kind whose fields have these values."""
-        spend(len(self.premises))
-        for fact in self.premises:
+        for fact in counted(self.premises):
             if isinstance(fact, kind) and all(getattr(fact, key) == value for key, value in fields.items()):
                 return fact
         return None

@@ -125,6 +125,12 @@ def intervals(box: Iterable[Side]) -> tuple[Interval, ...]:
     return tuple(Interval(low, high) for low, high in box)
 
 
+def with_side(box: Sequence[Side], axis: int, side: Side) -> tuple[Side, ...]:
+    """The box with one side replaced."""
+    spend((len(box) + 8) // 16)
+    return (*box[:axis], side, *box[axis + 1 :])
+
+
 def within(inner: Sequence[Side], outer: Sequence[Side]) -> bool:
     pay_for_fractions(end for side in (*inner, *outer) for end in side)
     return all(a <= low and high <= b for (low, high), (a, b) in zip(inner, outer, strict=True))

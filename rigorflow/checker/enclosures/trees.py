@@ -9,8 +9,9 @@ from ..core.context import Box
 from ..core.limits import demand
 from ..core.reader import Fields, as_index, as_list
 from ..core.step import Mapper
-from .equations import Cell, Equations
+from .equations import Equations
 from .integers import as_integers
+from .taylor import Cell
 
 T = TypeVar("T")
 CELLS_PER_TASK = 2_000

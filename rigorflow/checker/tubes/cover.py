@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ..core.context import Box
-from ..core.limits import Refusal, demand, spend
+from ..core.limits import Refusal, demand
 from ..core.poly import pay_for_number, size_in_bits
 from ..core.reader import Fields, as_integer, as_number, as_text
 from ..core.step import Step
 from ..dynamics.walls import Ends
-from ..enclosures.intervals import Interval, hull
+from ..enclosures.intervals import Interval, hull, with_side
 from ..enclosures.trees import batches, leaves
 from .field import Field
 from .goals import Goals, leaves_of
@@ -46,8 +46,7 @@ def halves(box: Box, axis: int) -> tuple[Box, Box]:
     side = Interval.of(box[axis])
     # The two halves of such a side would be one cell, whose area would then count twice.
     demand(not side.is_point, "a side that is a point cannot be halved")
-    spend(len(box) // 8)
-    lower, upper = ((*box[:axis], half, *box[axis + 1 :]) for half in side.halves())
+    lower, upper = (with_side(box, axis, half) for half in side.halves())
     return lower, upper
 
 

@@ -6,17 +6,15 @@ convex near a minimum that is nondegenerate on its leaf, so errors shrink there.
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import product, zip_longest
-from math import isqrt
-from operator import mul
+from itertools import product
 
-from ..core.limits import demand, make_room, spend
+from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.system import System
+from .curves import Values, defect_size, euclidean, units_above
 from .program import Program
 from .series import Evaluation, Series, Shape
-
-Triangle = list[list[int]]  # a symmetric matrix, by its rows up to the diagonal
+from .triangles import Triangle, at_corner, is_definite
 
 
 class Functions:
@@ -26,13 +24,10 @@ class Functions:
         self.program = Program(symbols)
         self.nodes = [self.program.add(poly) for poly in polys]
 
-    def on(self, shape: Shape, inputs: Sequence[Series], errors: Sequence[int], precision: int) -> "Values":
+    def on(self, shape: Shape, inputs: Sequence[Series], errors: Sequence[int], precision: int) -> Values:
         evaluation = Evaluation(self.program, shape, inputs, precision)
         spread = evaluation.errors(errors)
         return [evaluation.value(node) for node in self.nodes], [spread[node] for node in self.nodes]
-
-
-Values = tuple[list[Series], list[int]]  # series, and how far the true values are from them
 
 
 def demand_numeric(system: System) -> None:
@@ -67,33 +62,6 @@ class Field:
             )
 
 
-def euclidean(sizes: Iterable[int]) -> int:
-    return isqrt(sum(size * size for size in sizes)) + 1
-
-
-def units_above(value: Fraction, precision: int) -> int:
-    return -((-value.numerator << precision) // value.denominator)
-
-
-def is_definite(rows: Triangle) -> bool:
-    """Sylvester's test by Bareiss' elimination, whose divisions are exact."""
-    previous = 1
-    while rows:
-        *rows, last = rows
-        pivot = last[-1]
-        if pivot <= 0:
-            return False
-        bits = max(map(abs, last)).bit_length()
-        spend(1 + len(rows) ** 2 * (1 + (bits // 400) ** 2) // 2)
-        make_room(len(rows) ** 2 * bits // 8)
-        rows = [
-            [(entry * pivot - a * b) // previous for entry, b in zip(row, last, strict=False)]
-            for row, a in zip(rows, last, strict=False)
-        ]
-        previous = pivot
-    return True
-
-
 class FieldAlong:
     """The field along a curve u(s, ξ), for the invariants' values κ(ξ)."""
 
@@ -110,14 +78,10 @@ class FieldAlong:
     def drift(self, length: Fraction) -> Fraction:
         """A bound on length·|u̇ + ∇G(u)|, if s runs from −1 to 1 in that time."""
         errors = self._evaluation.errors([0] * len(self.curve) + self._level_errors)
-        time, scale, sizes = length.numerator, length.denominator, []
+        sizes = []
         for series, force, node in zip(self.curve, self.gradient, self.field.gradient, strict=True):
-            size = time * errors[node]
-            for position, gradient in zip(series, force, strict=True):
-                spend(len(gradient) * (time + scale).bit_length() * self.precision // 400_000)
-                velocity = [2 * scale * power * value for power, value in enumerate(position)][1:]
-                size += sum([abs(a + time * b) for a, b in zip_longest(velocity, gradient, fillvalue=0)])
-            sizes.append(size // scale + 1)
+            size = length.numerator * errors[node] + defect_size(series, force, length, self.precision)
+            sizes.append(size // length.denominator + 1)
         return Fraction(euclidean(sizes), 1 << self.precision)
 
     def lower_hessians(self, radius: Fraction) -> Iterator[Triangle]:
@@ -130,8 +94,7 @@ class FieldAlong:
                 sums[i] += rest + errors[node]
                 sums[j] += rest + errors[node] if j != i else 0
         for signs in product((-1, 1), repeat=self._directions):
-            spend(len(sums) ** 2)
-            rows = [[middle + sum(map(mul, signs, slopes)) for middle, slopes, _ in row] for row in self._forms]
+            rows = at_corner(self._forms, signs)
             for i, total in enumerate(sums):
                 rows[i][i] -= total
             yield rows

@@ -10,9 +10,10 @@ from ..core.step import Step
 from ..dynamics.walls import Ends
 from ..enclosures.intervals import Interval, over, within
 from ..enclosures.symbols import enclose_symbols
-from .field import Functions, units_above
+from .curves import enclosures, units_above
+from .field import Functions
 from .series import Series
-from .tube import Band, enclosures
+from .tube import Band
 
 CONSTANT_BITS = 256
 SIGNS = {"+": gt, "0": eq, "-": lt}

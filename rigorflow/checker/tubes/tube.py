@@ -1,22 +1,18 @@
 """A tube: the orbit from the start with parameters ξ stays near a piecewise polynomial curve u(t, ξ)."""
 
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 
 from ..core.context import Box
-from ..core.limits import demand, spend
-from ..core.poly import pay_for_number, size_in_bits
-from ..core.reader import Fields, as_integer, as_number, as_text
+from ..core.limits import demand
+from ..core.reader import Fields, as_integer, as_number
 from ..enclosures.intervals import Interval
-from .field import Field, FieldAlong, Functions, Values, euclidean, units_above
+from .curves import GUARD_BITS, Values, at_time, enclosures, euclidean, middle_and_half, read_series, units_above
+from .field import Field, FieldAlong, Functions
 from .series import Series, Shape, shape_of
 
-GUARD_BITS = 12
 MOST_BITS = 16_000
-MOST_ORDER = 2_000
 MOST_DIRECTIONS = 6
-COEFFICIENT = re.compile(r"-?[0-9a-f]{1,8000}")
 
 
 @dataclass(frozen=True)
@@ -30,22 +26,12 @@ class Piece:
     rate: Fraction
 
 
-def _read_series(value: object, shape: Shape) -> Series:
-    text = as_text(value)
-    spend(len(text) // 16 + len(shape.monomials))
-    parts = [part.split(" ") if part else [] for part in text.split(";")]
-    demand(len(parts) == len(shape.monomials), "a coordinate needs one part for each monomial")
-    demand(max(map(len, parts)) <= MOST_ORDER, f"a curve is past the limit of {MOST_ORDER} coefficients")
-    demand(all(all(map(COEFFICIENT.fullmatch, part)) for part in parts), "a coefficient is not a hexadecimal integer")
-    return [[int(word, 16) << GUARD_BITS for word in part] for part in parts]
-
-
 def read_piece(value: object, shape: Shape, dimension: int, lasting: bool = False) -> Piece:
     fields = Fields(value)
     length = None if lasting else fields.take("length", as_number)
     bits = fields.take("bits", as_integer)
     radius, rate = fields.take("radius", as_number), fields.take("rate", as_number)
-    curve = list(fields.each("curve", lambda text: _read_series(text, shape)))
+    curve = list(fields.each("curve", lambda text: read_series(text, shape)))
     fields.finish()
     demand(length is None or length > 0, "a length must be positive")
     demand(0 <= bits <= MOST_BITS, f"the bits must be from 0 to {MOST_BITS}")
@@ -72,39 +58,6 @@ def final_error(first: Fraction, drift: Fraction, piece: Piece) -> Fraction:
         carried, added = growth(piece.rate * piece.length)
         last = first * carried + drift * added
     return Fraction(units_above(last, piece.precision), 1 << piece.precision)
-
-
-def at_time(curve: list[Series], end: int) -> list[Series]:
-    """The curve at s = −1 or s = 1."""
-    return [[[sum(part[::2]) + end * sum(part[1::2])] for part in series] for series in curve]
-
-
-def _range_in_time(coefficients: list[int]) -> tuple[int, int]:
-    """From the ends if the slope keeps its sign; else from 17 samples and a bound on the second derivative."""
-    slopes = [power * abs(value) for power, value in enumerate(coefficients)]
-    if 2 * sum(slopes[1:2]) >= sum(slopes):
-        middle, half = sum(coefficients[::2]), abs(sum(coefficients[1::2]))
-        return middle - half, middle + half
-    spend(2 * len(slopes) * (1 + max(slopes).bit_length() // 1000))
-    samples = []
-    for eighth in range(-8, 9):
-        total = 0
-        for value in reversed(coefficients):
-            total = (total * eighth >> 3) + value
-        samples.append(total)
-    slack = sum((power - 1) * slope for power, slope in enumerate(slopes)) // 512 + 1 + len(slopes)
-    return min(samples) - slack, max(samples) + slack
-
-
-def enclosures(shape: Shape, values: Values, precision: int) -> tuple[Interval, ...]:
-    sides = []
-    for series, error in zip(*values, strict=True):
-        spend(8 + 2 * len(series))
-        low, high = _range_in_time(series[0])
-        middle, _, rest = shape.split([[], *series[1:]], 0) if shape.parameters else (0, [], 0)
-        low, high = low + middle - rest - error, high + middle + rest + error
-        sides.append(Interval(Fraction(low, 1 << precision), Fraction(high, 1 << precision)))
-    return tuple(sides)
 
 
 @dataclass(frozen=True)
@@ -145,11 +98,9 @@ class Tube:
 
     def _start_values(self, precision: int) -> Values:
         curve, errors, parameter = [], [], 0
-        for low, high in self.start:
-            pay_for_number(size_in_bits(low) + size_in_bits(high) + precision)
-            spend(10)
-            curve.append(self.shape.constant(units_above((low + high) / 2, precision)))
-            half = units_above((high - low) / 2, precision)
+        for side in self.start:
+            middle, half = middle_and_half(side, precision)
+            curve.append(self.shape.constant(middle))
             if half and self.shape.parameters:
                 parameter += 1
                 curve[-1][parameter], half = [half], 1

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...checker.enclosures.equations import Cell, Equations
+from ...checker.enclosures.equations import Equations
+from ...checker.enclosures.taylor import Cell
 from ...checker.enclosures.trees import DEPTH
 from ...runtime.deadline import stopped
 from .numbers import Vector, written_integers

@@ -10,9 +10,10 @@ import numpy as np
 
 from ...checker.core import limits
 from ...checker.core.context import Box
-from ...checker.enclosures.equations import Cell, Equations, combination
+from ...checker.enclosures.equations import Equations, combination
 from ...checker.enclosures.integers import as_integers, over_common_denominator
 from ...checker.enclosures.intervals import within
+from ...checker.enclosures.taylor import Cell
 from ...exact.ideals import echelon
 from ...runtime.deadline import Stopped, last_moment, stopped
 from ...runtime.progress import progress

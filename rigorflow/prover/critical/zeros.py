@@ -9,9 +9,10 @@ from flint import arb, arb_mat
 
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly
-from ...checker.enclosures.equations import Cell, Equations
+from ...checker.enclosures.equations import Equations
 from ...checker.enclosures.integers import largest_bits
 from ...checker.enclosures.intervals import is_point, within
+from ...checker.enclosures.taylor import Cell
 from ...errors import Undecided
 from ...exact.conversions import to_arb, to_fraction
 from ...runtime.deadline import checkpoint

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.field import Field
 from ...checker.tubes.program import Product, Program
 from ...checker.tubes.series import Series, Shape
-from ...checker.tubes.tube import GUARD_BITS
 from .numbers import trimmed
 
 Array = NDArray[np.floating[Any]]

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from ...checker.tubes.curves import GUARD_BITS, at_time
 from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series
-from ...checker.tubes.tube import GUARD_BITS, Band, Tube, at_time
+from ...checker.tubes.tube import Band, Tube
 from ...runtime.deadline import checkpoint
 from .floats import Array
 from .numbers import log2, trimmed

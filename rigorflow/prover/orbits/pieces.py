@@ -8,9 +8,10 @@ import numpy as np
 
 from ...checker.core.syntax import write_number
 from ...checker.core.wording import exact
+from ...checker.tubes.curves import GUARD_BITS, at_time
 from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series
-from ...checker.tubes.tube import GUARD_BITS, Band, Piece, Tube, at_time, final_error
+from ...checker.tubes.tube import Band, Piece, Tube, final_error
 from .numbers import clipped, short_above
 
 ATTEMPTS = 5

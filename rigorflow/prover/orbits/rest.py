@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...checker.tubes.tube import GUARD_BITS
+from ...checker.tubes.curves import GUARD_BITS
 from .floats import Array, as_curve, as_floats
 from .implicit import correction
 from .pieces import Fitted, fit

@@ -13,10 +13,11 @@ from operator import mul
 import numpy as np
 from flint import arb, fmpz_poly
 
-from ...checker.tubes.field import Field, Values
+from ...checker.tubes.curves import GUARD_BITS, Values
+from ...checker.tubes.field import Field
 from ...checker.tubes.program import Product
 from ...checker.tubes.series import Series
-from ...checker.tubes.tube import GUARD_BITS, Band
+from ...checker.tubes.tube import Band
 from ...exact.conversions import to_arb
 from ...runtime.deadline import checkpoint
 from ...runtime.precision import precision

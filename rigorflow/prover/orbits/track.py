@@ -8,7 +8,8 @@ from functools import partial
 from typing import TypeVar
 
 from ...checker.core.context import Box
-from ...checker.tubes.tube import GUARD_BITS, Piece, Tube
+from ...checker.tubes.curves import GUARD_BITS
+from ...checker.tubes.tube import Piece, Tube
 from ...runtime.tasks import run_apart
 from .floats import Array, as_floats
 from .implicit import implicit_piece

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
-from rigorflow.checker.enclosures.equations import Cell, Equations
+from rigorflow.checker.enclosures.equations import Equations
+from rigorflow.checker.enclosures.taylor import Cell
 
 
 def taylor_range(poly, variables, box):

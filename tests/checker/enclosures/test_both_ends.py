@@ -2,9 +2,10 @@
 
 from fractions import Fraction as F
 
-from rigorflow.checker.enclosures.equations import Cell, Equations
+from rigorflow.checker.enclosures.equations import Equations
 from rigorflow.checker.enclosures.intervals import hull
 from rigorflow.checker.enclosures.symbols import enclose_symbols
+from rigorflow.checker.enclosures.taylor import Cell
 from tests.checker.enclosures.test_margins import on_the_unit_circle
 from tests.checker.support import Toy, poly, refused
 

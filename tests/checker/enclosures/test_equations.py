@@ -8,7 +8,8 @@ import pytest
 from rigorflow.checker.core import limits
 from rigorflow.checker.core.limits import metered
 from rigorflow.checker.enclosures import trees
-from rigorflow.checker.enclosures.equations import Cell, Equations
+from rigorflow.checker.enclosures.equations import Equations
+from rigorflow.checker.enclosures.taylor import Cell
 from rigorflow.checker.enclosures.trees import check_tree
 from tests.checker.enclosures.taylor import taylor_range
 from tests.checker.support import poly, refused, value_at

@@ -10,11 +10,11 @@ from rigorflow.checker.dynamics.bounds import Converges
 from rigorflow.checker.dynamics.hessians import Eigenvalues, Tangent
 from rigorflow.checker.dynamics.sets import Critical, CriticalList, Manifold, Point
 from rigorflow.checker.dynamics.stability import Attracts, NormallyHyperbolic
-from rigorflow.checker.enclosures.equations import Cell
 from rigorflow.checker.enclosures.lists import fails_on_box
 from rigorflow.checker.enclosures.matrices import compression, eigenvalues
 from rigorflow.checker.enclosures.minima import SameLoss
 from rigorflow.checker.enclosures.points import Located, lies_in_leaf
+from rigorflow.checker.enclosures.taylor import Cell
 from tests.checker.support import Toy, poly, refused
 
 WORK = "past the limit on work"

@@ -8,9 +8,10 @@ import pytest
 
 from rigorflow.checker.core.limits import Refusal
 from rigorflow.checker.core.system import System
+from rigorflow.checker.tubes.curves import enclosures
 from rigorflow.checker.tubes.field import Field, Functions
 from rigorflow.checker.tubes.series import shape_of
-from rigorflow.checker.tubes.tube import Piece, Tube, enclosures, growth
+from rigorflow.checker.tubes.tube import Piece, Tube, growth
 from tests.checker.balls import ball, evaluated, may_hold, number, point_in, polynomial, sharp_balls
 from tests.checker.support import poly
 

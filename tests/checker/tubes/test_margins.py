@@ -12,21 +12,13 @@ from rigorflow.checker.dynamics.walls import Ends
 from rigorflow.checker.enclosures.symbols import enclose_symbols
 from rigorflow.checker.icl.models import ISSERLIS
 from rigorflow.checker.tubes.cover import BATCH, MOST_CUTS, halves, read_cover
+from rigorflow.checker.tubes.curves import MOST_ORDER, enclosures
 from rigorflow.checker.tubes.field import Field, FieldAlong, Functions
 from rigorflow.checker.tubes.goals import Goals
 from rigorflow.checker.tubes.orbits import MOST_PLACES, rounded
 from rigorflow.checker.tubes.program import Program
 from rigorflow.checker.tubes.series import Evaluation, shape_of
-from rigorflow.checker.tubes.tube import (
-    MOST_BITS,
-    MOST_DIRECTIONS,
-    MOST_ORDER,
-    Band,
-    Piece,
-    Tube,
-    enclosures,
-    read_piece,
-)
+from rigorflow.checker.tubes.tube import MOST_BITS, MOST_DIRECTIONS, Band, Piece, Tube, read_piece
 from rigorflow.checker.vectors import simplified
 from tests.checker.support import Toy, atom_list, checked, poly, refused
 from tests.checker.tubes.support import box, orbit, piece, tube

@@ -12,10 +12,12 @@ import pytest
 from rigorflow.checker.core.limits import metered
 from rigorflow.checker.core.poly import Poly
 from rigorflow.checker.enclosures.intervals import hull
-from rigorflow.checker.tubes.field import Functions, euclidean, is_definite, units_above
+from rigorflow.checker.tubes.curves import at_time, enclosures, euclidean, units_above
+from rigorflow.checker.tubes.field import Functions
 from rigorflow.checker.tubes.program import Product, Program
 from rigorflow.checker.tubes.series import Evaluation, Packing, shape_of
-from rigorflow.checker.tubes.tube import at_time, enclosures, growth
+from rigorflow.checker.tubes.triangles import is_definite
+from rigorflow.checker.tubes.tube import growth
 from tests.checker.support import poly, refused, value_at
 
 PLACES = tuple(map(Fraction, ("-1", "1", "0", "1/3", "-5/7")))
