@@ -73,14 +73,14 @@ def load_pair(system: object, file: object, settings: Settings | None) -> tuple[
     problem, spans, used = _load_system(system, named)
     variables = problem.system.variables
     with user_loss(file, {**named, **{span.name: SYMBOLIC for span in spans}}) as loss:
-        if strangers := [name for name in loss.variables if name not in variables]:
-            raise InputError(f"the system has no variable '{strangers[0]}'; its variables are {', '.join(variables)}")
         for span in spans:
             loss.make_symbol(span)
         if clash := [name for name in variables if name in loss.names and name not in loss.variables]:
             raise InputError(f"'{clash[0]}' is a variable of the system, so it must be listed in 'variables'")
         constants = {*loss.parameters, *loss.ranges}
         typed = loss.problem({name: value for name, value in named.items() if name in constants or name not in used})
+        if strangers := [name for name in typed.system.variables if name not in variables]:
+            raise InputError(f"the system has no variable '{strangers[0]}'; its variables are {', '.join(variables)}")
         offer = built_in(system)
         for inverse, count in offer.counts.items() if offer else ():
             if count in typed.parameters:

@@ -9,9 +9,10 @@ from typing import Any
 from ..checker.present.terminal import printable
 from ..errors import InputError
 from ..icl.systems import SYSTEMS
-from ..models.from_sympy import is_sympy, symbol_names
+from ..models.declarations import describe_expression
+from ..models.from_sympy import is_sympy, name_of
 from ..models.loss_file import read_loss_file
-from ..models.names import normal_name, suggestion
+from ..models.names import suggestion
 from ..models.problem import Problem
 from ..models.user_loss import UserLoss
 from ..prover.built_in import BuiltIn
@@ -24,7 +25,7 @@ BUILT_IN = {system.name: system for system in SYSTEMS}
 def read_settings(settings: Settings | None) -> dict[str, object]:
     if settings is not None and not isinstance(settings, Mapping):
         raise InputError("'set' must map names to values, as in set={'N': 2}")
-    named = {normal_name(name): value for name, value in (settings or {}).items()}
+    named = {name_of(name): value for name, value in (settings or {}).items()}
     if len(named) < len(settings or {}):
         raise InputError("a name is set twice")
     return named
@@ -38,23 +39,13 @@ def built_in_of(problem: Problem) -> BuiltIn | None:
     return built_in(problem.model["name"]) if problem.model else None
 
 
-def _describe_expression(expression: object, settings: Mapping[str, object]) -> dict[str, object]:
-    """A symbol that is set is a parameter, and the others are the variables."""
-    leading, others = symbol_names(expression)
-    variables = [name for name in leading if name not in settings]
-    if not variables:
-        raise InputError("the loss has no variable")
-    symbols = [name for name in (*leading, *others) if name not in variables]
-    return {"variables": variables, "loss": expression, "symbols": dict.fromkeys(symbols, "real")}
-
-
 @contextmanager
 def user_loss(source: object, settings: Mapping[str, object]) -> Iterator[UserLoss]:
     """A loss file, a mapping with a loss file's keys, or a sympy expression. An error in the block names the file."""
     if isinstance(source, Mapping):
         yield UserLoss(source)
     elif is_sympy(source):
-        yield UserLoss(_describe_expression(source, settings))
+        yield UserLoss(describe_expression(source, settings))
     elif not isinstance(source, str | os.PathLike):
         raise InputError(f"a loss is a path, a sympy expression or a mapping, not the type {type(source).__name__}")
     elif not os.path.exists(source):

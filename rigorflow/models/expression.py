@@ -1,54 +1,62 @@
-"""The parser of formulas in loss files. It builds a polynomial, and runs nothing.
+"""The parser of formulas in loss files. It builds a polynomial, or a matrix of them, and runs nothing.
 
 sum     = product {("+" | "-") product}
-product = signed {("*" | "/") signed}
-signed  = {"+" | "-"} power
-power   = atom [("^" | "**") signed | superscript]
-atom    = number | name | "(" sum ")"
+product = signed {("*" | "/" | ".*") signed}
+signed  = {"+" | "-"} (norm exponent | marked [exponent])
+exponent = ("^" | ".^") signed | superscript
+norm    = "‖" sum "‖" ["_F" | "_2"] | "norm(" sum ")"
+marked  = atom {"'" | "^T" | "[" list "]"}
+atom    = number | name | name "(" list ")" | "(" sum ")" | "⟨" list "⟩" | "[" list {";" list} "]"
+list    = sum {"," sum}
 """
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from fractions import Fraction
-from math import comb
 from typing import NamedTuple
 
 from ..checker.core import limits
 from ..checker.core.limits import Refusal, spend
-from ..checker.core.poly import Poly, monomial_product
 from ..checker.present.terminal import printable
 from ..errors import InputError, shown
+from . import terms
+from .functions import FUNCTIONS, called, indexed
+from .matrices import check_same_shape
 from .names import normal_name
 from .numbers import exact_number
+from .terms import Scope, Term, applied
 
 # About a second, in the checker's units.
 BASE_WORK = 1_200_000
 WORK_PER_LETTER = 40
-MOST_TERMS_SQUARED = 1_100
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FRACTIONS = "¼-¾⅐-⅞"
 OPERATORS = (
     dict.fromkeys("-−–‐‑", "-")
-    | dict.fromkeys("*·⋅×∗∙", "*")
+    | dict.fromkeys("*·⋅×∗∙@", "*")
     | dict.fromkeys("/÷∕⁄", "/")
-    | {"+": "+", "^": "^", "**": "^", "(": "(", ")": ")"}
+    | dict.fromkeys((".*", "∘", "⊙"), ".*")
+    | dict.fromkeys(("'", "’", "′", "ᵀ", "⊤", "^⊤", ".T"), "'")
+    | dict.fromkeys(("‖", "∥", "||"), "‖")
+    | {"**": "^", ".^": ".^"}
+    | {sign: sign for sign in "+^()[]⟨⟩|"}
 )
 TOKEN = re.compile(
     r"(?P<space>[\s\u200b\u2060\ufeff]+)"
     rf"|(?P<raised>[⁺⁻]?[{RAISED}]+)"
     rf"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+−-]?[0-9]+)?|[{FRACTIONS}])"
     rf"|(?P<name>[^\W{RAISED}{FRACTIONS}]+)"
-    r"|(?P<other>\*\*|.)",
+    r"|(?P<other>\*\*|\.[*^]|\.T\b|\^⊤|\|\||.)",
     re.DOTALL,
 )
 ADVICE = (
     {",": "a comma is ambiguous: write decimals with a point, as in 1.5, and no separator between thousands"}
-    | dict.fromkeys("[]{}", "use round brackets")
+    | dict.fromkeys("{}", "use round brackets")
     | {"=": "give only the formula, without '='", "\\": "LaTeX is not read: write + - * / ^ and round brackets"}
-    | {"#": "a comment cannot stand inside the quotes", "|": "an absolute value is not a polynomial"}
+    | {"#": "a comment cannot stand inside the quotes", ":": "there are no slices: multiply by a vector such as [1, 0]"}
 )
+CLOSING = {"(": ")", "[": "]", "⟨": "⟩", "‖": "‖", "|": "|"}
 
 
 class PlacedError(InputError):
@@ -61,45 +69,32 @@ class Token(NamedTuple):
     start: int
 
 
-def raised_to(base: Poly, exponent: Poly, invert: Callable[[Poly], Poly]) -> Poly:
-    power = exponent.number()
-    if power is None or power.denominator != 1:
-        raise InputError("an exponent must be a whole number: the loss must be a polynomial")
-    if 0 < base.degree() * power <= limits.DEGREE:
-        if [*base.terms.values()] == [1]:
-            return Poly({tuple((name, k * power.numerator) for name, k in next(iter(base.terms))): Fraction(1)})
-        # The last squaring would be refused; its size is plain now, before the earlier ones are done.
-        half, spread = power.numerator // 2, min(len(base.terms) - 1, len(base.symbols()))
-        limits.demand(
-            comb(half + spread, spread) <= MOST_TERMS_SQUARED, "the power is past the limit on the size of an expansion"
-        )
-    return (invert(base) if power < 0 else base) ** abs(power.numerator)
-
-
-def _times(left: Poly, right: Poly) -> Poly:
-    """The product; quickly for a term times a monomial, of which an expanded loss has thousands."""
-    if len(left.terms) == 1 and [*right.terms.values()] == [1] and left.degree() + right.degree() <= limits.DEGREE:
-        return Poly({monomial_product(m, other): value for m, value in left.terms.items() for other in right.terms})
-    return left * right
-
-
-def _tokens(text: str) -> Iterator[Token]:
+def _tokens(text: str, names: Container[str]) -> Iterator[Token]:
     for match in TOKEN.finditer(text):
-        if match.lastgroup != "space":
-            # What is typed earns work as it is read. Savings are capped, so a long text buys no long expansion.
-            spend(max(-WORK_PER_LETTER * len(match[0]), (limits.work_left() or 0) - BASE_WORK))
-            yield Token(OPERATORS.get(match[0]) or str(match.lastgroup), match[0], match.start())
+        if match.lastgroup == "space":
+            continue
+        # What is typed earns work as it is read. Savings are capped, so a long text buys no long expansion.
+        spend(max(-WORK_PER_LETTER * len(match[0]), (limits.work_left() or 0) - BASE_WORK))
+        # Aᵀ is a way to spell the name AT, if there is one.
+        if match[0].startswith("ᵀ") or ("ᵀ" in match[0] and normal_name(match[0]) not in names):
+            for piece in re.finditer("ᵀ|[^ᵀ]+", match[0]):
+                yield Token(OPERATORS.get(piece[0], "name"), piece[0], match.start() + piece.start())
+        else:
+            kind = "name" if match.lastgroup == "name" else OPERATORS.get(match[0]) or str(match.lastgroup)
+            yield Token(kind, match[0], match.start())
     yield Token("end", "", len(text.rstrip()))
 
 
 class _Parser:
-    def __init__(self, text: str, what: str, look_up: Callable[[str], Poly], invert: Callable[[Poly], Poly]) -> None:
-        self._text, self._what, self._look_up, self._invert = text, what, look_up, invert
-        self._tokens = _tokens(text)
+    def __init__(self, text: str, what: str, scope: Scope) -> None:
+        self._text, self._what, self._scope = text, what, scope
+        self._tokens = _tokens(text, scope.names)
         self._next = self._last = next(self._tokens)
+        self._after_next = next(self._tokens, self._next)
 
     def _take(self) -> Token:
-        self._last, self._next = self._next, next(self._tokens, self._next)
+        self._last, self._next = self._next, self._after_next
+        self._after_next = next(self._tokens, self._next)
         return self._last
 
     def _error(self, token: Token, cause: str) -> PlacedError:
@@ -128,7 +123,7 @@ class _Parser:
         found = "the end" if token.kind == "end" else shown(token.text)
         return self._error(token, f"expected {expected}, but found {found}")
 
-    def whole(self) -> Poly:
+    def whole(self) -> Term:
         value = self._sum(0)
         if self._next.kind == ")":
             raise self._error(self._next, "this ')' closes no '('")
@@ -136,63 +131,175 @@ class _Parser:
             raise self._unexpected("an operator")
         return value
 
-    def _sum(self, depth: int) -> Poly:
+    def _close(self, opening: Token) -> None:
+        if self._next.kind == "end":
+            raise self._error(opening, f"this '{opening.text}' is never closed")
+        if self._next.kind != CLOSING[opening.kind]:
+            raise self._unexpected(f"an operator or '{CLOSING[opening.kind]}'")
+        self._take()
+
+    def _list(self, depth: int) -> list[Term]:
+        members = [self._sum(depth + 1)]
+        while self._next.text == ",":
+            self._take()
+            members.append(self._sum(depth + 1))
+        return members
+
+    def _sum(self, depth: int) -> Term:
         start, parts = self._next, [self._product(depth)]
         while self._next.kind in ("+", "-"):
+            sign = self._next
             parts.append(self._product(depth))
+            with self._blaming(sign):
+                check_same_shape(parts[0].value, parts[-1].value, "a sum" if sign.kind == "+" else "a difference")
         with self._blaming(start):
-            return Poly.sum(parts)
+            return terms.added(parts)
 
-    def _product(self, depth: int) -> Poly:
+    def _product(self, depth: int) -> Term:
         value = self._signed(depth)
-        while self._next.kind in ("*", "/"):
+        while self._next.kind in ("*", "/", ".*"):
+            # In A^2.*B the number has taken the point.
+            pointed = self._text.startswith(".*", self._next.start - 1)
             operator, factor = self._take(), self._signed(depth)
             with self._blaming(operator):
-                value = _times(value, factor if operator.kind == "*" else self._invert(factor))
+                if operator.kind == "/":
+                    value = terms.over(value, factor, self._scope)
+                elif operator.kind == ".*" or pointed:
+                    value = terms.times_entrywise(value, factor)
+                else:
+                    value = terms.times(value, factor)
         if self._next.kind in ("number", "name", "("):
             pair = f"{shown(self._last.text)} and {shown(self._next.text)}"
             raise self._error(self._next, f"an operator is missing between {pair}; write a product with *, as in 2*x")
         return value
 
-    def _signed(self, depth: int) -> Poly:
+    def _signed(self, depth: int) -> Term:
         if depth > limits.NESTING:
             raise self._error(self._next, f"nested past the limit of {limits.NESTING} levels")
         negative = False
         while self._next.kind in ("+", "-"):
             negative ^= self._take().kind == "-"
+        is_norm = self._next.kind in ("‖", "|") or (self._next.text, self._after_next.kind) == ("norm", "(")
+        value = self._norm(depth) if is_norm else self._power(depth)
+        return applied("-", [value]) if negative else value
+
+    def _exponent(self, depth: int) -> tuple[Token, int]:
+        operator = self._take()
+        exponent = self._number(operator) if operator.kind == "raised" else self._signed(depth + 1)
+        with self._blaming(operator):
+            return operator, terms.exponent_of(exponent)
+
+    def _power(self, depth: int) -> Term:
+        value = self._marked(depth)
+        if self._next.kind not in ("^", ".^", "raised"):
+            return value
+        operator, power = self._exponent(depth)
+        with self._blaming(operator):
+            return terms.raised_to(value, power, self._scope, entrywise=operator.kind == ".^")
+
+    def _norm(self, depth: int) -> Term:
+        opening = self._take()
+        if opening.kind == "name":
+            value = self._call(opening, depth)
+        else:
+            value = self._sum(depth + 1)
+            self._close(opening)
+        if self._next.text in ("_F", "_2", "₂"):
+            if self._take().text != "_F" and 1 not in (value.value.rows, value.value.columns):
+                raise self._error(self._last, "the spectral norm is not a polynomial; for Frobenius's, write ‖A‖^2")
+        elif self._next.kind == "name" and self._next.text[0] in "_₁":
+            raise self._error(self._next, "of the norms, only the Euclidean has a square that is a polynomial")
+        if self._next.kind not in ("^", "raised"):
+            raise self._error(opening, "an absolute value or a norm is not a polynomial, unless it is squared")
+        operator, power = self._exponent(depth)
+        with self._blaming(operator):
+            return applied("norm", [value], power)
+
+    def _is_raised_t(self, base: Term) -> bool:
+        """Whether ^T comes next, and means a transpose. After a scalar it is a power, as T may be a parameter."""
+        if not base.is_matrix or (self._next.kind, self._after_next.text) != ("^", "T"):
+            return False
+        if "T" in self._scope.names and base.value.rows == base.value.columns:
+            with self._blaming(self._after_next):
+                other = self._scope.look_up("T")
+                if not other.is_matrix and other.value.entries[0].number() is not None:
+                    raise InputError("T is also a number: write A' for the transpose, or A^(T) for the power")
+        return True
+
+    def _marked(self, depth: int) -> Term:
+        """An atom, with its transposes and indices."""
         value = self._atom(depth)
-        if self._next.kind in ("^", "raised"):
-            operator = self._take()
-            exponent = self._signed(depth + 1) if operator.kind == "^" else self._number(operator)
-            with self._blaming(operator):
-                value = raised_to(value, exponent, self._invert)
-        return -value if negative else value
+        while self._next.kind in ("'", "[") or self._is_raised_t(value):
+            mark = self._take()
+            if mark.kind == "^":
+                self._take()
+            with self._blaming(mark):
+                if mark.kind == "[":
+                    value = indexed(value, self._list(depth))
+                    self._close(mark)
+                elif value.is_matrix:
+                    value = applied("transpose", [value])
+                else:
+                    raise InputError(f"{shown(mark.text)} means a transpose, but stands after a scalar")
+        return value
 
-    def _number(self, token: Token) -> Poly:
+    def _number(self, token: Token) -> Term:
         with self._blaming(token):
-            return Poly.of(exact_number(unicodedata.normalize("NFKC", token.text).replace("⁄", "/"), "a number"))
+            text = unicodedata.normalize("NFKC", token.text).replace("⁄", "/")
+            return terms.number(exact_number(text, "a number"), as_decimal="/" not in text)
 
-    def _atom(self, depth: int) -> Poly:
-        if self._next.kind not in ("number", "name", "("):
+    def _call(self, name: Token, depth: int) -> Term:
+        if name.text not in FUNCTIONS or name.text in self._scope.names:
+            cause = f"{shown(name.text + '(')} is a function, or lacks a *; the loss must be a polynomial"
+            declared = f"'{name.text}' is declared as a name here, so it is no function; write a product with *"
+            raise self._error(name, declared if name.text in FUNCTIONS else cause)
+        opening, arguments = self._take(), self._list(depth)
+        self._close(opening)
+        with self._blaming(name):
+            return called(FUNCTIONS[name.text], arguments)
+
+    def _row(self, depth: int) -> list[Term]:
+        if self._next.kind != "[":
+            raise self._unexpected("a row in square brackets")
+        opening, row = self._take(), self._list(depth)
+        self._close(opening)
+        return row
+
+    def _literal(self, opening: Token, depth: int) -> Term:
+        """[1, 2] is a column; [[1, 2], [3, 4]] and [1, 2; 3, 4] are given by rows."""
+        nested = self._next.kind == "["
+        read_row, separator = (self._row, ",") if nested else (self._list, ";")
+        rows = [read_row(depth)]
+        while self._next.text == separator:
+            self._take()
+            rows.append(read_row(depth))
+        self._close(opening)
+        with self._blaming(opening):
+            if nested or len(rows) > 1:
+                return terms.from_rows(rows)
+            if len(rows[0]) == 1:
+                raise InputError("square brackets make a vector; to group, use round brackets")
+            return terms.from_rows([[member] for member in rows[0]])
+
+    def _atom(self, depth: int) -> Term:
+        if self._next.kind not in ("number", "name", "(", "[", "⟨"):
             raise self._unexpected("a number, a name or '('")
         token = self._take()
         if token.kind == "number":
             return self._number(token)
         if token.kind == "name":
             if self._next.kind == "(":
-                cause = f"{shown(token.text + '(')} is a function, or lacks a *; the loss must be a polynomial"
-                raise self._error(token, cause)
+                return self._call(token, depth)
             with self._blaming(token):
-                return self._look_up(normal_name(token.text))
-        value = self._sum(depth + 1)
-        if self._next.kind == "end":
-            raise self._error(token, "this '(' is never closed")
-        if self._next.kind != ")":
-            raise self._unexpected("an operator or ')'")
-        self._take()
-        return value
+                return self._scope.look_up(normal_name(token.text))
+        if token.kind == "[":
+            return self._literal(token, depth)
+        members = self._list(depth) if token.kind == "⟨" else [self._sum(depth + 1)]
+        self._close(token)
+        with self._blaming(token):
+            return called("dot", members) if token.kind == "⟨" else members[0]
 
 
-def parse(text: str, what: str, look_up: Callable[[str], Poly], invert: Callable[[Poly], Poly]) -> Poly:
-    """The polynomial that the text spells. `look_up` gives a name's value, and `invert` a divisor's reciprocal."""
-    return _Parser(text, what, look_up, invert).whole()
+def parse(text: str, what: str, scope: Scope) -> Term:
+    """The polynomial or the matrix that the text spells."""
+    return _Parser(text, what, scope).whole()

@@ -1,17 +1,22 @@
 """Sympy expressions as losses. The tree is walked, so nothing is expanded past a limit."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..checker.core import limits
-from ..checker.core.poly import Poly
+from ..checker.core.limits import spend
 from ..errors import InputError, shown
-from .expression import raised_to
-from .names import identifier, natural_order
+from . import terms
+from .functions import indexed
+from .matrices import check_shape
+from .names import entry_name, identifier, normal_name
 from .numbers import exact_number
+from .terms import Scope, Term, applied, whole_number
 
 DOUBLE_BITS = 53
+WORK_PER_NODE = 10  # under a Sum, which visits the same nodes many times
+Bound = Mapping[Any, int]  # the value of each index of the enclosing Sums
 
 
 def is_sympy(value: object) -> bool:
@@ -20,39 +25,199 @@ def is_sympy(value: object) -> bool:
     return sympy is not None and isinstance(value, sympy.Basic | sympy.MatrixBase)
 
 
-def symbol_names(expression: Any) -> tuple[list[str], list[str]]:
-    """The names that lead (a `Poly`'s generators, or else all in natural order), and the others."""
-    try:
-        names = sorted((identifier(symbol) for symbol in expression.free_symbols), key=natural_order)
-    except RecursionError:
-        raise InputError(f"the expression is nested past the limit of {limits.NESTING} levels") from None
-    leading = [identifier(symbol) for symbol in expression.gens] if getattr(expression, "is_Poly", False) else names
-    return leading, [name for name in names if name not in leading]
+def kind_of(node: object) -> str:
+    """The name of a sympy object's class. All explicit matrices are "Matrix"."""
+    if not is_sympy(node):
+        return ""
+    return "Matrix" if isinstance(node, sys.modules["sympy"].MatrixBase) else type(node).__name__
 
 
-def convert(expression: Any, look_up: Callable[[str], Poly], invert: Callable[[Poly], Poly]) -> Poly:
-    if getattr(expression, "is_Matrix", False):
-        if expression.shape != (1, 1):
-            raise InputError("expected a scalar, not a matrix")
-        expression = expression[0, 0]
-    if expression.is_Poly and expression.domain.is_FiniteField:
-        raise InputError("expected rational coefficients, not integers modulo a prime")
+def name_of(key: Any) -> str:
+    """A name as text. The entry w[0, 1] of an IndexedBase is w01."""
+    if kind_of(key) == "Indexed" and all(index.is_Integer for index in key.indices):
+        return entry_name(str(key.base), [int(index) for index in key.indices])
+    return normal_name(key)
 
-    def walk(node: Any, depth: int) -> Poly:
+
+def _is_negative(node: Any) -> bool:
+    first = node.args[0] if kind_of(node) in ("Mul", "MatMul") else node
+    return bool(getattr(first, "is_Number", False) and first.is_extended_negative)
+
+
+def _place_in_sum(node: Any) -> tuple[bool, bool]:
+    """Sympy keeps no order, so x·y − 1 is preferred to −1 + x·y."""
+    return _is_negative(node), kind_of(node) == "Matrix" or node.is_Number
+
+
+class Walk:
+    """Reads sympy's trees in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def _visit(self, bound: Bound, depth: int) -> None:
         limits.demand(depth <= 3 * limits.NESTING, f"nested past the limit of {limits.NESTING} levels")
-        if node.is_Symbol:
-            return look_up(identifier(node))
+        if bound:
+            spend(WORK_PER_NODE)
+
+    def _integer(self, node: Any, bound: Bound, what: str) -> int:
+        return node if isinstance(node, int) else whole_number(self.term(node, bound), what)
+
+    def _summands(self, ranges: list[Any], bound: Bound) -> Iterator[Bound]:
+        """The values of the indices, for each term of a Sum. Its last range is the outermost."""
+        if not ranges:
+            yield bound
+            return
+        *inner, (index, *ends) = ranges
+        low, high = (self._integer(end, bound, "a limit of a Sum") for end in ends)
+        if high < low - 1:
+            raise InputError("the limits of a Sum are reversed")
+        spend(WORK_PER_NODE * (high - low + 1))
+        for value in range(low, high + 1):
+            yield from self._summands(inner, {**bound, index: value})
+
+    def _indices(self, node: Any, bound: Bound) -> list[int]:
+        indices = [self._integer(index, bound, "an index") for index in node.indices]
+        sizes = [size for size in node.base.shape or () if size.is_Integer] if kind_of(node) == "Indexed" else []
+        beyond = len(sizes) == len(indices) and any(index >= size for index, size in zip(indices, sizes, strict=True))
+        if beyond or min(indices) < 0:
+            raise InputError(f"{shown(node)} has no entry at {indices}: sympy's indices count from 0")
+        return indices
+
+    def free(self, node: Any, bound: Bound, depth: int = 0) -> Iterator[Any]:
+        """The symbols, MatrixSymbols and entries of an IndexedBase that occur; of one that is set, the whole base."""
+        self._visit(bound, depth)
+        kind = kind_of(node)
+        if kind == "Sum":
+            for values in self._summands(list(node.limits), bound):
+                yield from self.free(node.function, values, depth + 1)
+            children = [end for _, *ends in node.limits for end in ends]
+            bound = {**bound, **dict.fromkeys(node.variables, 0)}
+        elif kind == "Indexed":
+            is_set = normal_name(node.base) in self._scope.names
+            yield node.base if is_set else node.base[tuple(self._indices(node, bound))]
+            children = node.indices
+        elif kind == "Matrix":
+            check_shape(*node.shape)
+            children = list(node)
+        elif kind == "MatrixSymbol":
+            yield node
+            children = node.shape
+        elif node.is_Symbol or kind == "Idx":
+            if node not in bound:
+                yield node
+            children = []
+        else:
+            children = node.args
+        for child in children:
+            yield from self.free(child, bound, depth + 1)
+
+    def _product(self, factors: list[Any], bound: Bound, depth: int) -> Term:
+        """With the sign in front and the divisors behind, as it would be typed."""
+        above, below, negative = [], [], False
+        for factor in factors:
+            if getattr(factor, "is_Number", False) and _is_negative(factor):
+                factor, negative = -factor, not negative
+            if getattr(factor, "is_Rational", False):
+                top, bottom = factor.as_numer_denom()
+            elif kind_of(factor) == "Pow" and factor.exp.is_Integer and factor.exp < 0:
+                top, bottom = 1, factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp)
+            else:
+                top, bottom = factor, 1
+            if top != 1:
+                above.append(self.term(top, bound, depth))
+            if bottom != 1:
+                below.append(self.term(bottom, bound, depth))
+        value = above[0] if above else terms.number(1)
+        for part in above[1:]:
+            value = terms.times(value, part)
+        for part in below:
+            value = terms.over(value, part, self._scope)
+        return applied("-", [value]) if negative else value
+
+    def _named_matrix(self, node: Any, bound: Bound) -> Term:
+        found = self._scope.look_up(identifier(node))
+        rows, columns = (self._integer(size, bound, "a size") for size in node.shape)
+        if (rows, columns) != (found.value.rows, found.value.columns):
+            raise InputError(f"'{node}' is a {rows}×{columns} MatrixSymbol, but is given as {found.value.shape}")
+        return found._replace(is_matrix=True)
+
+    def _entry(self, matrix: Term, indices: list[int]) -> Term:
+        return indexed(matrix, [terms.number(index + 1) for index in indices])
+
+    def term(self, node: Any, bound: Bound, depth: int = 0) -> Term:
+        self._visit(bound, depth)
+
+        def walk(child: Any) -> Term:
+            return self.term(child, bound, depth + 1)
+
+        def size(child: Any) -> int:
+            return self._integer(child, bound, "a size")
+
+        match kind_of(node):
+            case "Matrix":
+                check_shape(*node.shape)
+                return terms.from_rows([list(map(walk, row)) for row in node.tolist()])
+            case "MatrixSymbol":
+                return self._named_matrix(node, bound)
+            case "Indexed":
+                base, indices = identifier(node.base), self._indices(node, bound)
+                if base in self._scope.names:
+                    return self._entry(self._scope.look_up(base), indices)
+                return self._scope.look_up(entry_name(base, indices))
+            case "MatrixElement":
+                return self._entry(walk(node.parent), self._indices(node, bound))
+            case "Sum":
+                ranges = self._summands(list(node.limits), bound)
+                parts = [self.term(node.function, values, depth + 1) for values in ranges]
+                return terms.added(parts) if parts else terms.number(0)
+            case "Add" | "MatAdd":
+                return terms.added(list(map(walk, sorted(node.args, key=_place_in_sum))))
+            case "Mul" | "MatMul":
+                return self._product(list(node.args), bound, depth + 1)
+            case "Pow" if kind_of(node.base) == "Abs":
+                return applied("norm", [walk(node.base.args[0])], terms.exponent_of(walk(node.exp)))
+            case "Pow" | "MatPow" | "HadamardPower" as kind:
+                power = terms.exponent_of(walk(node.exp))
+                return terms.raised_to(walk(node.base), power, self._scope, entrywise=kind == "HadamardPower")
+            case "HadamardProduct":
+                value = walk(node.args[0])
+                for factor in node.args[1:]:
+                    value = terms.times_entrywise(value, walk(factor))
+                return value
+            case "Transpose" | "Adjoint":
+                return applied("transpose", [walk(node.args[0])])
+            case "Trace":
+                return applied("trace", [walk(node.args[0])])
+            case "DiagMatrix":
+                return applied("diag", [walk(node.args[0])])
+            case "Identity":
+                return terms.identity(size(node.rows))
+            case "ZeroMatrix" | "OneMatrix" as kind:
+                return terms.filled(size(node.rows), size(node.cols), int(kind == "OneMatrix"))
+        return self._leaf(node, bound)
+
+    def _leaf(self, node: Any, bound: Bound) -> Term:
+        if node.is_Symbol or kind_of(node) == "Idx":
+            if node in bound:
+                return terms.number(bound[node])
+            return self._scope.look_up(identifier(node))
         if node.is_Rational:
-            return Poly.of(exact_number(node, "a number"))
+            return terms.number(exact_number(node, "a number"))
         if node.is_Float:
             # A Python float stands for the shortest decimal that gives it, which is what was typed.
             double = node._prec == DOUBLE_BITS and node == type(node)(float(node))
-            return Poly.of(exact_number(float(node) if double else node, "a number"))
-        if not (node.is_Add or node.is_Mul or node.is_Pow):
-            raise InputError(f"{shown(node)} is not a polynomial with rational coefficients")
-        parts = [walk(argument, depth + 1) for argument in node.args]
-        if node.is_Pow:
-            return raised_to(parts[0], parts[1], invert)
-        return Poly.sum(parts) if node.is_Add else Poly.product(parts)
+            return terms.number(exact_number(float(node) if double else node, "a number"), as_decimal=True)
+        raise InputError(f"{shown(node)} is not a polynomial with rational coefficients")
 
-    return walk(expression.as_expr() if expression.is_Poly else expression, 0)
+
+def as_expression(value: Any) -> Any:
+    if not getattr(value, "is_Poly", False):
+        return value
+    if value.domain.is_FiniteField:
+        raise InputError("expected rational coefficients, not integers modulo a prime")
+    return value.as_expr()
+
+
+def convert(expression: Any, scope: Scope) -> Term:
+    return Walk(scope).term(as_expression(expression), {})

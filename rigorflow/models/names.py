@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from difflib import get_close_matches
 
 from ..checker.core.reader import IDENTIFIER
@@ -24,6 +24,12 @@ def identifier(name: object) -> str:
             "and do not start with a digit"
         )
     return text
+
+
+def entry_name(matrix: str, indices: Sequence[int], largest: int = 0) -> str:
+    """A12, or W1_12 if the name ends in a digit, or A1_2 if the largest index has two digits."""
+    separator = "_" if max(largest, *indices) > 9 else ""
+    return identifier(matrix + ("_" if matrix[-1].isdigit() else "") + separator.join(map(str, indices)))
 
 
 def unused_name(wanted: str, taken: Container[str]) -> str:

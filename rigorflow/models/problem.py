@@ -8,6 +8,7 @@ from ..checker.core.atoms import Atom
 from ..checker.core.poly import Poly
 from ..checker.core.syntax import write_atom, write_number, write_poly
 from ..checker.core.system import System
+from .typed import Typed
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Problem:
     reciprocals: Mapping[str, Poly] = field(default_factory=dict)  # symbols that stand for 1/p
     leaf: Mapping[str, Poly] = field(default_factory=dict)  # the value of each invariant that is fixed
     inverses: Mapping[str, str] = field(default_factory=dict)  # parameters that stand for 1 over a count, and its name
+    typed: Typed | None = field(default=None, compare=False)  # the loss, as it was typed
     elimination: EliminationAdvice | None = None
 
     @property

@@ -1,7 +1,7 @@
 """The values that a symbol may take, and the division that they allow."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -111,7 +111,7 @@ def cancelled(poly: Poly, reciprocals: Mapping[str, Poly]) -> Poly:
 class Symbols:
     """The symbols of one loss. Dividing by them gives further symbols, each 1/p for an irreducible p."""
 
-    def __init__(self, ranges: Mapping[str, Range], taken: set[str]) -> None:
+    def __init__(self, ranges: Mapping[str, Range], taken: Collection[str]) -> None:
         self.ranges = ranges
         self.reciprocals: dict[str, Poly] = {}
         self._taken = taken

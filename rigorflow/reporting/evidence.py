@@ -18,6 +18,7 @@ from ..checker.enclosures.intervals import Side
 from ..checker.vectors.space import SCALAR_AXIS, apply_operator, power_of
 from ..errors import InputError
 from ..models.expression import parse
+from ..models.terms import Scope, leaf
 from .enclosures import enclose
 from .sources import Source
 
@@ -184,7 +185,8 @@ class Evidence:
             words.append(word)
             after_factor = word not in "(+−-/"
         try:
-            return parse(" ".join(words), text, values.__getitem__, self._invert)
+            scope = Scope(values, lambda name: leaf(values[name]), self._invert)
+            return parse(" ".join(words), text, scope).value.only_entry("a formula")
         except InputError as error:
             raise self._fail(str(error)) from None
 

@@ -188,7 +188,7 @@ def test_no_text_is_run(tmp_path):
         (CLEAN.replace('"1/10"', "1,5"), "write decimals with a point"),
         (CLEAN.replace('"1/10"', "1/10"), "stand in quotes"),
         (CLEAN.replace('"1/10"', "“1/10”"), "straight quotes"),
-        *((CLEAN.replace('"1/10"', value), "must be a number") for value in ("true", "[1]", "2020-01-01")),
+        *((CLEAN.replace('"1/10"', value), "must be a number") for value in ("true", "{b = 1}", "2020-01-01")),
         (CLEAN.replace('"1/10"', "nan"), "'nan' is not a declared"),
         (CLEAN.replace('"1/10"', '"a + 1"'), "in terms of itself"),
         (CLEAN.replace('"1/10"', "9" * 5000), "limit on digits"),

@@ -63,3 +63,81 @@ def test_what_is_refused(loss, cause):
     with pytest.raises(InputError) as error:
         load_problem(loss)
     assert cause in str(error.value)
+
+
+A, B, M = (sympy.MatrixSymbol(name, 2, 2) for name in "ABM")
+w, X = sympy.IndexedBase("w", shape=(3,)), sympy.IndexedBase("X")
+i, j, n = sympy.symbols("i j n", integer=True)
+
+
+def explicit(expression):
+    """By sympy's own arithmetic on explicit matrices."""
+    values = {m: sympy.ImmutableMatrix(2, 2, sympy.symbols(f"{m}11 {m}12 {m}21 {m}22")) for m in (A, B)}
+    values[sympy.Identity(2)] = sympy.eye(2).as_immutable()
+    return poly(str(sympy.expand(expression.xreplace(values).doit())).replace("**", "^"))
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        sympy.Trace((A * B - sympy.diag(2, 1)).T * (A * B - sympy.diag(2, 1))) / 2,
+        sympy.Trace(sympy.HadamardProduct(A, B) * A) - 3 * x * sympy.Trace(A**3),
+        sympy.Trace((A.T * A - sympy.Identity(2)) ** 2),
+        A[0, 1] * B[1, 0] + (A * B)[1, 1],
+        sympy.Sum(A[i, j] * B[j, i], (i, 0, 1), (j, 0, 1)),
+    ],
+    ids=str,
+)
+def test_matrix_symbols(loss):
+    assert load_problem(loss).system.loss == explicit(loss)
+
+
+def test_a_matrix_symbol_that_is_set_is_data():
+    problem = load_problem(sympy.Trace(M * A), {M: [[0, 5], [0, 0]]})
+    assert (problem.system.variables, problem.system.loss) == (("A11", "A12", "A21", "A22"), poly("5*A21"))
+    with pytest.raises(InputError, match="2×2 MatrixSymbol, but is given as a 3×1 matrix"):
+        load_problem(sympy.Trace(M * A), {M: [1, 2, 3]})
+
+
+def test_a_column_with_a_symbolic_size():
+    v = sympy.MatrixSymbol("v", n, 1)
+    assert load_problem(v.T * v, {n: 2}).system.loss == poly("v1^2 + v2^2")
+
+
+def test_the_square_of_sympy_s_norm():
+    assert load_problem(sympy.Matrix([x - 1, y]).norm() ** 2).system.loss == poly("(x - 1)^2 + y^2")
+
+
+def test_an_indexed_base_keeps_its_indices():
+    problem = load_problem(sympy.Sum((w[i + 1] - w[i]) ** 2, (i, 0, n - 2)), {n: 3})
+    assert (problem.system.variables, problem.system.loss) == (("w0", "w1", "w2"), poly("(w1-w0)^2 + (w2-w1)^2"))
+    assert load_problem(w[0] * w[1], {w[1]: 3}).system.loss == poly("3*w0")
+    assert load_problem({"variables": [w], "loss": w[2]}).system.variables == ("w0", "w1", "w2")
+
+
+def test_indexed_data_and_nested_sums():
+    loss = sympy.Sum(sympy.Sum(X[i, j] * w[j], (j, 0, i)) ** 2, (i, 0, 1))
+    assert load_problem(loss, {X: [[1, 2], [3, 4]]}).system.loss == poly("w0^2 + (3*w0 + 4*w1)^2")
+    assert load_problem(sympy.Sum(i * X[i, j], (j, 0, i), (i, 0, 1))).system.loss == poly("X10 + X11")
+
+
+@pytest.mark.parametrize(
+    ("loss", "cause"),
+    [
+        (sympy.Trace(A**-1), "is not a polynomial"),
+        (sympy.Trace(sympy.MatrixSymbol("A", 10**6, 10**6)), "the limit is 512"),
+        (sympy.Sum(X[i], (i, 0, 10**12)), "limit on work"),
+        (sympy.Sum(X[i], (i, 0, n)), "'n', which needs a value"),
+        (sympy.Sum(X[i], (i, 0, sympy.oo)), "'oo' is not a polynomial"),
+        (sympy.Sum(X[i], (i, 5, 0)), "reversed"),
+        (w[3], "no entry at [3]"),
+        (X[-1], "count from 0"),
+        (w[1] + sympy.Symbol("w1"), "declared twice"),
+        (sympy.Abs(x) ** 3, "even, positive power"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_matrices_and_sums_that_are_refused(loss, cause):
+    with pytest.raises(InputError) as error:
+        load_problem(loss)
+    assert cause in str(error.value)

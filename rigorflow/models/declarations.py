@@ -1,0 +1,106 @@
+"""The variables of a loss as they are declared: scalars, vectors such as "v[3]", and matrices such as "A[2, r]"."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+from ..checker.core import limits
+from ..checker.core.limits import Refusal, metered
+from ..checker.core.poly import Poly
+from ..errors import InputError, shown
+from . import terms
+from .expression import BASE_WORK
+from .from_sympy import Walk, as_expression, is_sympy, kind_of, name_of
+from .names import entry_name, identifier, natural_order
+from .numbers import exact_number
+from .terms import Scope, Term
+
+SHAPED = re.compile(r"([^\[\]]+)\[([^\[\]]*)\]\s*")
+BETWEEN_SIZES = re.compile(r"[,×]|(?<=[0-9]) ?x ?(?=[0-9])")
+TOO_MANY = f"'variables' must list at least one name, and the limit is {limits.VARIABLES}, counting each entry"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    sizes: tuple[object, ...] = ()  # formulas: none for a scalar, one for a column, two for a matrix
+
+    def entries(self, sizes: list[int]) -> list[list[str]]:
+        """The names of the variables, by rows."""
+        if min(sizes) < 1:
+            raise InputError(f"the sizes of '{self.name}' must be at least 1")
+        if prod(sizes) > limits.VARIABLES:
+            raise InputError(TOO_MANY)
+        columns = [(j,) for j in range(1, sizes[1] + 1)] if sizes[1:] else [()]
+        return [[entry_name(self.name, [i, *j], max(sizes)) for j in columns] for i in range(1, sizes[0] + 1)]
+
+
+def _indexed_entries(base: Any) -> list[Declaration]:
+    if not base.shape or not all(size.is_Integer for size in base.shape):
+        raise InputError(f"the IndexedBase {shown(base)} needs a shape in numbers, or else list its entries")
+    if not 0 < min(base.shape) <= prod(base.shape) <= limits.VARIABLES:
+        raise InputError(TOO_MANY)
+    return [Declaration(entry_name(str(base), indices)) for indices in product(*map(range, base.shape))]
+
+
+def _declared(member: Any) -> list[Declaration]:
+    if kind_of(member) == "MatrixSymbol":
+        return [Declaration(identifier(member), member.shape[:1] if member.cols == 1 else member.shape)]
+    if kind_of(member) == "IndexedBase":
+        return _indexed_entries(member)
+    if is_sympy(member):
+        return [Declaration(identifier(name_of(member) if kind_of(member) == "Indexed" else member))]
+    if not isinstance(member, str):
+        raise InputError("each of 'variables' must be a name in quotes")
+    match = SHAPED.fullmatch(member)
+    sizes = tuple(BETWEEN_SIZES.split(match[2], maxsplit=2)) if match else ()
+    if len(sizes) > 2 or (match is None and re.search(r"[\[(]", member)):
+        raise InputError(f'{shown(member)} cannot be a name: a vector is declared as "v[3]", and a matrix as "A[2, 3]"')
+    return [Declaration(identifier(match[1] if match else member), sizes)]
+
+
+def read_variables(value: object) -> tuple[Declaration, ...]:
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable) or kind_of(value) == "IndexedBase":
+        raise InputError('\'variables\' must be a list of names, such as ["x", "y"]')
+    declarations: list[Declaration] = []
+    for member in value:
+        declarations += _declared(member)
+        if len(declarations) > limits.VARIABLES:
+            raise InputError(TOO_MANY)
+    if not declarations:
+        raise InputError(TOO_MANY)
+    return tuple(declarations)
+
+
+def _free_symbols(expression: Any, settings: Mapping[str, object]) -> list[Any]:
+    def look_up(name: str) -> Term:
+        if name not in settings:
+            raise InputError(f"an index or a limit of a Sum holds '{name}', which needs a value in 'set'")
+        return terms.number(exact_number(settings[name], name))
+
+    def invert(divisor: Poly) -> Poly:
+        if not (value := divisor.number()):
+            raise InputError("division by zero")
+        return Poly.of(1 / value)
+
+    try:
+        with metered(BASE_WORK):
+            found = set(Walk(Scope(settings, look_up, invert)).free(as_expression(expression), {}))
+    except Refusal as refusal:
+        raise InputError(f"in the loss: {refusal}") from None
+    return sorted(found, key=lambda symbol: natural_order(name_of(symbol)))
+
+
+def describe_expression(expression: Any, settings: Mapping[str, object]) -> dict[str, object]:
+    """A sympy expression, with the keys of a loss file. A symbol that is set is a parameter."""
+    found = _free_symbols(expression, settings)
+    leading = expression.gens if getattr(expression, "is_Poly", False) else found
+    variables = [symbol for symbol in leading if name_of(symbol) not in settings]
+    if not variables:
+        raise InputError("the loss has no variable")
+    moving = set(map(name_of, variables))
+    symbols = [name for name in map(name_of, (*leading, *found)) if name not in moving]
+    return {"variables": variables, "loss": expression, "symbols": dict.fromkeys(symbols, "real")}

@@ -1,0 +1,224 @@
+"""Expanding the formulas of a user's loss, within the limits on work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..checker.core import limits
+from ..checker.core.limits import Refusal, metered
+from ..checker.core.poly import Poly
+from ..checker.core.system import System
+from ..errors import InputError, shown
+from . import terms
+from .declarations import TOO_MANY, Declaration
+from .expression import BASE_WORK, PlacedError, parse
+from .from_sympy import convert, is_sympy, kind_of
+from .matrices import Matrix, check_same_shape, check_shape
+from .names import suggestion
+from .numbers import exact_number
+from .problem import Problem
+from .symbols import Range, Symbols, cancelled, cleared
+from .terms import Scope, Term
+from .tree import Formula
+from .typed import Typed
+
+WORK_PER_TERM = 800
+PARAMETER_DEPTH = 8
+
+
+@dataclass(frozen=True)
+class Source:
+    """The formulas of a loss file, as text, numbers, arrays or sympy."""
+
+    variables: Sequence[Declaration]
+    parameters: Mapping[str, object]
+    ranges: Mapping[str, Range]
+    invariants: Mapping[str, object]
+    losses: Sequence[object]  # one, or none if only the flow is given
+    flow: Sequence[tuple[str, object]] | None  # None unless it is read for a comparison
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A line of [flow]: the derivative in time of a variable, or of each entry of a matrix of them."""
+
+    name: str
+    velocities: Mapping[str, Poly]
+    subject: Typed | None
+    typed: Typed | None
+
+
+@dataclass(frozen=True)
+class Expanded:
+    problem: Problem  # its loss is 0 if only the flow is given
+    has_loss: bool
+    flow: tuple[Equation, ...]
+
+
+def is_array(value: object) -> bool:
+    """A list, a tuple, numpy's array or an explicit matrix of sympy."""
+    return isinstance(value, list | tuple) or kind_of(value) == "Matrix" or getattr(value, "ndim", 0) > 0
+
+
+class _Expansion:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        variables = (declaration.name for declaration in source.variables)
+        self._names = dict.fromkeys([*variables, *source.parameters, *source.ranges, *source.invariants])
+        self._symbols = Symbols(source.ranges, self._names)
+        self._scope = Scope(self._names, self._look_up, self._symbols.invert)
+        scalars = (declaration.name for declaration in source.variables if not declaration.sizes)
+        self._values = {name: terms.leaf(Poly.symbol(name)) for name in (*scalars, *source.ranges)}
+        self._definitions: dict[str, Formula | None] = {}
+        self._open: list[str] = []
+
+    def _define(self, name: str, term: Term) -> None:
+        self._definitions[name] = term.form
+        self._values[name] = Term(term.value, name, term.is_matrix)
+
+    def _declare(self, declaration: Declaration) -> list[str]:
+        """The variables of one declaration."""
+        if not declaration.sizes:
+            return [declaration.name]
+        what = f"a size of '{declaration.name}'"
+        rows = declaration.entries([terms.whole_number(self._formula(size, what), what) for size in declaration.sizes])
+        entries = [name for row in rows for name in row]
+        for name in entries:
+            if name in self._names:
+                raise InputError(f"the name '{name}' is declared twice: it is an entry of '{declaration.name}'")
+            self._names[name], self._values[name] = None, terms.leaf(Poly.symbol(name))
+        self._define(declaration.name, terms.from_rows([[self._values[name] for name in row] for row in rows]))
+        return entries
+
+    def _variables(self) -> tuple[str, ...]:
+        variables: list[str] = []
+        for declaration in self._source.variables:
+            variables += self._declare(declaration)
+            if len(variables) > limits.VARIABLES:
+                raise InputError(TOO_MANY)
+        return tuple(variables)
+
+    def _look_up(self, name: str) -> Term:
+        if name in self._values:
+            return self._values[name]
+        if name not in self._source.parameters:
+            raise InputError(self._unknown(name))
+        if name in self._open:
+            raise InputError(f"the parameter '{name}' is defined in terms of itself")
+        if len(self._open) >= PARAMETER_DEPTH:
+            raise InputError(f"parameters that use later ones are past the limit of {PARAMETER_DEPTH} levels")
+        self._open.append(name)
+        self._define(name, self._formula(self._source.parameters[name], f"the parameter '{name}'"))
+        return self._values[self._open.pop()]
+
+    def _unknown(self, name: str) -> str:
+        if name in self._source.invariants:
+            return f"'{name}' is an invariant, which a formula cannot use"
+        if name in self._names:
+            return f"'{name}' is a variable, which a size cannot use"
+        known = [known for known in self._names if known not in self._source.invariants]
+        product = len(name) <= 8 and all(letter in known for letter in name)
+        ending = f"; did you mean {'*'.join(name)}?" if product else suggestion(name, known)
+        if name == "I" and not ending:
+            ending = "; the identity matrix is identity(2), identity(3) and so on"
+        return f"{shown(name)} is not a declared variable, parameter or symbol{ending}"
+
+    def _array(self, value: Any, what: str) -> Term:
+        """A list of rows, or a list of entries, which is a column."""
+        limits.demand(getattr(value, "ndim", 0) <= 2, "an array has one index or two")
+        check_shape(len(value), len(value[0]) if len(value) and is_array(value[0]) else 1)
+        if len({is_array(row) for row in value}) > 1:
+            raise InputError("a list holds either rows or entries, not both")
+        rows = []
+        for i, row in enumerate(value, 1):
+            members = row if is_array(row) else [row]
+            check_shape(len(value), len(members))
+            limits.demand(not any(map(is_array, members)), "an array has one index or two")
+            rows.append([self._formula(member, f"entry {i}, {j} of {what}") for j, member in enumerate(members, 1)])
+        return terms.from_rows(rows)
+
+    def _formula(self, value: object, what: str) -> Term:
+        if isinstance(value, str):
+            return parse(value, what, self._scope)
+        if not is_sympy(value) and not is_array(value):
+            number = exact_number(value, f"{what}, unless it is a formula in quotes,")
+            return terms.number(number, as_decimal=isinstance(value, float))
+        try:
+            return convert(value, self._scope) if is_sympy(value) else self._array(value, what)
+        except PlacedError:
+            raise
+        except (InputError, Refusal) as error:
+            raise PlacedError(f"in {what}: {error}") from None
+
+    def _entries(self, matrix: Matrix, what: str) -> list[Poly]:
+        polys = [cancelled(entry, self._symbols.reciprocals) for entry in matrix.entries]
+        for coefficient in (value for poly in polys for value in poly.terms.values()):
+            exact_number(coefficient, f"a coefficient of {what}")
+        return polys
+
+    def _function(self, value: object, what: str) -> tuple[Poly, Typed | None]:
+        term = self._formula(value, what)
+        if not term.value.is_scalar:
+            rows, columns = term.value.rows, term.value.columns
+            advice = "take a squared norm, a trace or an entry, as in ‖A‖^2, tr(A) or A[1, 2]"
+            raise InputError(f"{what} must be a scalar, not a matrix ({rows}×{columns}); {advice}")
+        return self._entries(term.value, what)[0], Typed.of(term.form, self._definitions)
+
+    def _equation(self, name: str, value: object, variables: Sequence[str]) -> Equation:
+        known = [*(declaration.name for declaration in self._source.variables), *variables]
+        if name not in known:
+            raise InputError(f"[flow] gives '{name}', which is not a variable{suggestion(name, known)}")
+        what = f"the flow of '{name}'"
+        subject, term = self._values[name], self._formula(value, what)
+        check_same_shape(subject.value, term.value, what)
+        moved = (min(entry.symbols()) for entry in subject.value.entries)
+        velocities = dict(zip(moved, self._entries(term.value, what), strict=True))
+        return Equation(name, velocities, *(Typed.of(part.form, self._definitions) for part in (subject, term)))
+
+    def expanded(self) -> Expanded:
+        source = self._source
+        samples = {name: span.sample() for name, span in source.ranges.items()}
+        # A sympy sum that is expanded already earns its work here; text earns it as it is read.
+        summands = sum(len(getattr(loss, "args", ())) for loss in source.losses)
+        with metered(BASE_WORK + WORK_PER_TERM * summands):
+            variables = self._variables()
+            for name in source.parameters:
+                self._look_up(name)
+            loss, typed = self._function(source.losses[0], "the loss") if source.losses else (Poly.of(0), None)
+            invariants = {
+                name: self._function(v, f"the invariant '{name}'")[0] for name, v in source.invariants.items()
+            }
+            flow = tuple(self._equation(name, value, variables) for name, value in source.flow or ())
+        system = System(variables, loss, invariants)
+        velocities = (velocity for equation in flow for velocity in equation.velocities.values())
+        used = set().union(*(poly.symbols() for poly in (loss, *invariants.values(), *velocities)))
+        # A divisor that cancels, as in N*(x/N), is still needed to confirm the typed form. Only a comparison keeps it.
+        if source.flow is not None:
+            used = used.union(*(form.symbols() for form in (typed, *(equation.typed for equation in flow)) if form))
+        elif typed and (typed.symbols() - used) & self._symbols.reciprocals.keys():
+            typed = None
+        reciprocals = {name: divisor for name, divisor in self._symbols.reciprocals.items() if name in used}
+        with metered(BASE_WORK + WORK_PER_TERM * len(loss.terms)):
+            _check_invariants(system, reciprocals)
+        problem = Problem(system, None, samples, self._symbols.domain(reciprocals), reciprocals, typed=typed)
+        return Expanded(problem, bool(source.losses), flow)
+
+
+def _check_invariants(system: System, reciprocals: Mapping[str, Poly]) -> None:
+    for name, function in system.invariants.items():
+        if function.symbols().isdisjoint(system.variables):
+            raise InputError(f"the invariant '{name}' holds no variable")
+        if cleared(system.rate_of_change(function), reciprocals)[0]:
+            raise InputError(
+                f"'{name}' is not an invariant: it is not constant on orbits. "
+                "Leave it out, and `rigorflow model` lists the invariants that it finds"
+            )
+
+
+def expand(source: Source) -> Expanded:
+    try:
+        return _Expansion(source).expanded()
+    except Refusal as refusal:
+        raise InputError(str(refusal)) from None
+    except RecursionError:
+        raise InputError("the formulas together are nested past the limit") from None

@@ -1,0 +1,58 @@
+"""The functions that a formula may call. Only a bracket makes a name one of these, so none is reserved."""
+
+from collections.abc import Sequence
+
+from ..errors import InputError
+from .terms import Term, applied, filled, identity, whole_number
+
+# Each spelling, with the usual one.
+FUNCTIONS = (
+    {name: name for name in ("norm", "tr", "transpose", "hadamard", "dot", "sum", "diag", "identity", "ones", "zeros")}
+    | dict.fromkeys(("trace", "Tr", "Trace"), "tr")
+    | {"eye": "identity"}
+)
+USAGE = {
+    "norm": "norm(A)^2",
+    "tr": "tr(A)",
+    "transpose": "transpose(A)",
+    "hadamard": "hadamard(A, B)",
+    "dot": "dot(u, v)",
+    "sum": "sum(A)",
+    "diag": "diag(1, 2) or diag(v)",
+    "identity": "identity(3)",
+    "ones": "ones(3) or ones(3, 2)",
+    "zeros": "zeros(3) or zeros(3, 2)",
+}
+
+
+def called(function: str, arguments: Sequence[Term]) -> Term:
+    """The value of a function. That of `norm` is its argument, since only a power of a norm is a polynomial."""
+    match function, arguments:
+        case "norm", [matrix]:
+            return matrix
+        case "tr", [_]:
+            return applied("trace", arguments)
+        case ("transpose" | "sum", [_]) | ("dot", [_, _]) | ("diag", _):
+            return applied(function, arguments)
+        case "hadamard", [_, _]:
+            return applied(".*", arguments)
+        case "identity", [size]:
+            return identity(whole_number(size, "a size"))
+        case "ones" | "zeros", [_] | [_, _]:
+            sizes = [whole_number(size, "a size") for size in arguments]
+            return filled(sizes[0], sizes[1] if sizes[1:] else 1, int(function == "ones"))
+    raise InputError(f"the number of arguments is wrong; write {USAGE[function]}")
+
+
+def indexed(matrix: Term, indices: Sequence[Term]) -> Term:
+    """A[i, j], or v[i] of a row or a column."""
+    places = [whole_number(index, "an index") for index in indices]
+    if not matrix.is_matrix:
+        raise InputError("a scalar has no entries; to group, use round brackets")
+    if len(places) == 1 and matrix.value.columns == 1:
+        places = [places[0], 1]
+    elif len(places) == 1 and matrix.value.rows == 1:
+        places = [1, places[0]]
+    if len(places) != 2:
+        raise InputError(f"an entry of {matrix.value.shape} has two indices, as in A[1, 2]")
+    return applied("entry", [matrix], *places)

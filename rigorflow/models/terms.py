@@ -1,0 +1,143 @@
+"""Parts of a formula, each with its value and the form in which it was typed. Text and sympy both build these."""
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+from typing import NamedTuple
+
+from ..checker.core import limits
+from ..checker.core.poly import Poly, monomial_product
+from ..errors import InputError
+from .matrices import Matrix, check_shape, scalar, tabulated
+from .tree import DEPTH, NODES, Formula, Operation, operate
+
+MOST_TERMS_SQUARED = 1_100
+GIVE_SCALARS = ("trace", "sum", "dot", "norm", "entry")
+
+
+class Term(NamedTuple):
+    value: Matrix
+    form: Formula | None  # None if it is too large for a certificate
+    is_matrix: bool = False  # as typed: it may still be 1×1
+    nodes: int = 1
+    depth: int = 1
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a formula may use: `look_up` gives a name's value or raises, and `invert` a divisor's reciprocal."""
+
+    names: Container[str]
+    look_up: Callable[[str], Term]
+    invert: Callable[[Poly], Poly]
+
+
+def leaf(poly: Poly) -> Term:
+    return Term(scalar(poly), poly)
+
+
+def _formed(value: Matrix, kind: str, parts: Sequence[Term], integers: tuple[int, ...] = ()) -> Term:
+    nodes, depth, is_matrix, operands = 1, 0, kind in ("matrix", "diag"), []
+    for part in parts:
+        nodes, depth, is_matrix = nodes + part.nodes, max(depth, part.depth), is_matrix or part.is_matrix
+        if part.form is not None:
+            operands.append(part.form)
+    is_matrix = is_matrix and kind not in GIVE_SCALARS
+    if len(operands) < len(parts) or nodes > NODES or depth >= DEPTH:
+        return Term(value, None, is_matrix)
+    if kind == "*" and isinstance(first := operands[0], Operation) and first.kind == "*":
+        depth = max(parts[0].depth, parts[1].depth + 1)
+        return Term(value, Operation(kind, (*first.operands, operands[1])), is_matrix, nodes - 1, depth)
+    return Term(value, Operation(kind, tuple(operands), integers), is_matrix, nodes, depth + 1)
+
+
+def applied(kind: str, parts: Sequence[Term], *integers: int) -> Term:
+    return _formed(operate(kind, [part.value for part in parts], integers), kind, parts, integers)
+
+
+def number(value: Fraction | int, as_decimal: bool = False) -> Term:
+    if value < 0:
+        return applied("-", [number(-value, as_decimal)])
+    if as_decimal or value.denominator == 1:
+        return leaf(Poly.of(value))
+    parts = (value.numerator, value.denominator, Fraction(1, value.denominator))
+    return _formed(scalar(Poly.of(value)), "/", [leaf(Poly.of(part)) for part in parts])
+
+
+def whole_number(term: Term, what: str) -> int:
+    value = term.value.only_entry(what).number()
+    if value is None or value.denominator != 1:
+        raise InputError(f"{what} must be a whole number")
+    return value.numerator
+
+
+def added(parts: Sequence[Term]) -> Term:
+    return parts[0] if len(parts) == 1 else applied("+", parts)
+
+
+def times(left: Term, right: Term) -> Term:
+    """The product; quickly for a term times a monomial, of which an expanded loss has thousands."""
+    if left.value.is_scalar and right.value.is_scalar:
+        (a,), (b,) = left.value.entries, right.value.entries
+        if len(a.terms) == 1 and [*b.terms.values()] == [1] and a.degree() + b.degree() <= limits.DEGREE:
+            product = Poly({monomial_product(m, other): value for m, value in a.terms.items() for other in b.terms})
+            return _formed(scalar(product), "*", (left, right))
+    return applied("*", (left, right))
+
+
+def times_entrywise(left: Term, right: Term) -> Term:
+    plain = any(part.value.is_scalar for part in (left, right))
+    return times(left, right) if plain else applied(".*", (left, right))
+
+
+def over(top: Term, bottom: Term, scope: Scope) -> Term:
+    return applied("/", (top, bottom, leaf(scope.invert(bottom.value.only_entry("a divisor")))))
+
+
+def _scalar_power(base: Poly, power: int) -> Poly:
+    if 0 < base.degree() * power <= limits.DEGREE:
+        if [*base.terms.values()] == [1]:
+            return Poly({tuple((name, k * power) for name, k in next(iter(base.terms))): Fraction(1)})
+        # The last squaring would be refused; its size is plain now, before the earlier ones are done.
+        half, spread = power // 2, min(len(base.terms) - 1, len(base.symbols()))
+        limits.demand(
+            comb(half + spread, spread) <= MOST_TERMS_SQUARED, "the power is past the limit on the size of an expansion"
+        )
+    return base**power
+
+
+def exponent_of(term: Term) -> int:
+    power = term.value.only_entry("an exponent").number()
+    if power is None or power.denominator != 1:
+        raise InputError("an exponent must be a whole number: the loss must be a polynomial")
+    return power.numerator
+
+
+def raised_to(base: Term, power: int, scope: Scope, entrywise: bool = False) -> Term:
+    if not base.value.is_scalar:
+        return applied(".^" if entrywise else "^", [base], power)
+    (poly,) = base.value.entries
+    if power >= 0:
+        return _formed(scalar(_scalar_power(poly, power)), "^", [base], (power,))
+    reciprocal = leaf(scope.invert(poly) ** -power)
+    divisor = base if power == -1 else raised_to(base, -power, scope)
+    return applied("/", (leaf(Poly.of(1)), divisor, reciprocal))
+
+
+def from_rows(rows: Sequence[Sequence[Term]]) -> Term:
+    check_shape(len(rows), len(rows[0]) if rows else 0)
+    for index, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"the rows differ in length: row 1 has {len(rows[0])}, and row {index} has {len(row)}")
+    return applied("matrix", [part for row in rows for part in row], len(rows[0]))
+
+
+def filled(rows: int, columns: int, value: int) -> Term:
+    matrix = tabulated(rows, columns, lambda i, j: Poly.of(value))
+    return applied("matrix", list(map(leaf, matrix.entries)), columns)
+
+
+def identity(size: int) -> Term:
+    check_shape(size, size)
+    return applied("diag", [leaf(Poly.of(1)) for _ in range(size)])

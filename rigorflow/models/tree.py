@@ -1,0 +1,61 @@
+"""A formula as a tree, and the value of each operation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..checker.core.limits import Refusal
+from ..checker.core.poly import Poly
+from . import matrices
+from .matrices import Matrix
+
+NODES = 1_000
+DEPTH = 24
+
+
+@dataclass(frozen=True)
+class Operation:
+    kind: str
+    operands: tuple[Formula, ...]
+    integers: tuple[int, ...] = ()
+
+
+# A string is a name that stands for another formula.
+Formula = Operation | Poly | str
+
+
+def operate(kind: str, operands: Sequence[Matrix], integers: Sequence[int] = ()) -> Matrix:
+    """The third operand of a quotient is the reciprocal of its second, which the caller must confirm."""
+    match kind, operands, integers:
+        case "+", [_, _, *_], []:
+            return matrices.add(*operands)
+        case "-", [matrix], []:
+            return matrices.negate(matrix)
+        case "*", [_, _, *_], []:
+            return matrices.multiply(*operands)
+        case "/", [matrix, _, reciprocal], []:
+            return matrices.multiply(matrix, reciprocal)
+        case "^", [matrix], [exponent]:
+            return matrices.power(matrix, exponent)
+        case ".*", [left, right], []:
+            return matrices.entrywise_product(left, right)
+        case ".^", [matrix], [exponent]:
+            return matrices.entrywise_power(matrix, exponent)
+        case "transpose", [matrix], []:
+            return matrices.transpose(matrix)
+        case "trace", [matrix], []:
+            return matrices.trace(matrix)
+        case "sum", [matrix], []:
+            return matrices.total(matrix)
+        case "dot", [left, right], []:
+            return matrices.inner_product(left, right)
+        case "norm", [matrix], [exponent]:
+            return matrices.norm_power(matrix, exponent)
+        case "entry", [matrix], [row, column]:
+            return matrices.entry(matrix, row, column)
+        case "diag", [_, *_], []:
+            return matrices.diagonal(*operands)
+        case "matrix", _, [columns]:
+            return matrices.from_entries(operands, columns)
+    raise Refusal("the operation is unknown, or has the wrong number of operands")
