@@ -32,8 +32,7 @@ def canonical(value: object) -> object:
             return [canonical(member) for member in value]
         case Mapping():
             return {key: canonical(member) for key, member in value.items()}
-    members = _members(value)
-    return [*members.values()] if [*members] == ["low", "high"] else members
+    return _members(value)
 
 
 def _members(value: object) -> Record:
