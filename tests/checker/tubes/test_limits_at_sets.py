@@ -11,6 +11,8 @@ from tests.checker.support import Toy, poly, refused
 from tests.checker.tubes.support import box, coordinate, holds, orbit, piece, tube
 from tests.checker.tubes.test_margins import to_a_set
 
+TRAP = piece([coordinate([0])], radius=1, rate=-1)
+
 
 def limit(witness):
     toy = Toy("x^2", "x")
@@ -32,9 +34,13 @@ def test_the_reach_may_not_fall_short_by_less_than_the_rounding():
 
 @pytest.mark.parametrize("end", [{}, {"set": "A"}])
 def test_the_loss_of_a_trapped_orbit_is_that_of_its_limit(end):
-    trap = piece([coordinate([0])], radius=1, rate=-1)
-    assert holds(limit(orbit("1/2", tube(trap=trap, **end))).loss, 0, width="1e-6")
+    assert holds(limit(orbit("1/2", tube(trap=TRAP, **end))).loss, 0, width="1e-6")
 
 
 def test_a_point_whose_position_is_unknown_does_not_place_the_limit():
     assert to_a_set("2", (Point, "A", None)).box == box((-2, 2))
+
+
+def test_a_trap_does_not_end_at_a_label_that_names_no_set():
+    with refused("does not end where orbits are known to reach its set"):
+        limit(orbit("1/2", tube(trap=TRAP, set="B")))
