@@ -20,7 +20,7 @@ class ExportedChecker(Result):
 
     def __str__(self) -> str:
         path = printable(str(self.files[0]))
-        return f"Wrote {path}\nSHA-256 {self.sha256}\nRun it with: python -I -S {path} PATH... [--expect NAME]"
+        return f"Wrote {path}\nSHA-256 {self.sha256}\nRun it with: python3 -I -S {path} PATH... [--expect NAME]"
 
 
 def export_checker(*, out: PathLike) -> ExportedChecker:

@@ -13,6 +13,7 @@ from ..checker.present.verdict import check
 from ..errors import InputError
 from ..files import PathLike
 from ..reporting.bundle import command_words
+from ..reporting.byline import Byline
 from ..reporting.folder import check_folder, write_folder
 from ..reporting.sources import Source, sources_of
 from ..runtime.command import running
@@ -87,12 +88,12 @@ def _advance(text: str, done: int, total: int) -> None:
     progress(text, done, total)
 
 
-def _contents(sources: list[Source]) -> dict[str, bytes]:
+def _contents(sources: list[Source], byline: Byline) -> dict[str, bytes]:
     # Matplotlib is slow to load, and a rejected certificate has no need of it.
     from ..reporting.figures import figure_files
     from ..reporting.supplement import Report
 
-    report = Report(sources)
+    report = Report(sources, byline)
     steps = len(report.figures) + 1
     _advance("writing the text", 0, steps)
     files = report.files()
@@ -103,12 +104,20 @@ def _contents(sources: list[Source]) -> dict[str, bytes]:
     return files
 
 
-def report(paths: PathLike | Iterable[PathLike] = (), *, out: PathLike) -> ReportResult:
+def report(
+    paths: PathLike | Iterable[PathLike] = (),
+    *,
+    out: PathLike,
+    title: str | None = None,
+    author: str | None = None,
+    final: bool = False,
+) -> ReportResult:
     """Verify files or folders, by default `certificates`, and write the supplement, macros, figures and bundle.
 
+    With `final`, the texts speak in the authors' voice, and none calls itself a draft.
     If a certificate is rejected, or anything else fails, the folder `out` is left as it was.
     """
-    folder, given = check_folder(out), as_paths(paths)
+    folder, given, byline = check_folder(out), as_paths(paths), Byline(title, author, final)
     if any("\0" in str(path) for path in given):
         raise InputError("a path holds a null character")
     # Each file is read once, so that what is checked is what is hashed and bundled.
@@ -121,7 +130,7 @@ def report(paths: PathLike | Iterable[PathLike] = (), *, out: PathLike) -> Repor
         if causes := [f"{printable(str(f.path))} was rejected: {f.reason}" for f in checked if f.verdict is None]:
             return ReportResult(status="rejected", reason="; ".join(causes), folder=folder, certificates=tuple(checked))
         sources = sources_of((file.path, data[file.path], file.verdict) for file in checked if file.verdict)
-        files = _contents(sources)
+        files = _contents(sources, byline)
         replaced = write_folder(folder, files)
     return ReportResult(
         folder=folder,

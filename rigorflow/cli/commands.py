@@ -130,6 +130,9 @@ def analyze(**arguments: object) -> object:
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--out", required=True, metavar="DIR", help="The folder to write.")
+@click.option("--title", metavar="TEXT", help="The supplement's title, as plain text.")
+@click.option("--author", metavar="TEXT", help="Its authors, as plain text.")
+@click.option("--final", is_flag=True, help="Write in the authors' voice, with no banner of a draft.")
 @options.json_flag
 def report(**arguments: object) -> object:
     """Write all that is needed to cite certificates, by default those in ./certificates."""

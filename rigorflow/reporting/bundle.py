@@ -1,7 +1,9 @@
 """The folder `anc`: all that a referee needs to check the certificates, with nothing but Python."""
 
 import hashlib
-from collections.abc import Sequence
+import posixpath
+import re
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ..errors import InputError
@@ -16,15 +18,25 @@ PAGES = ("format.md", "format/*.md", "rules.md", "rules/*.md")
 def command_words(sources: Sequence[Source]) -> list[str]:
     """The one command, in pieces that a line should not part."""
     names = dict.fromkeys(source.verdict.name for source in sources if source.verdict.name)
-    return ["python -I -S verify.pyz certificates", *(f"--expect {name}" for name in names)]
+    return ["python3 -I -S verify.pyz certificates", *(f"--expect {name}" for name in names)]
+
+
+def _unlinked(name: str, text: str, pages: Collection[str]) -> str:
+    """A link to a page of the manual that the bundle lacks becomes words."""
+
+    def rewritten(link: re.Match[str]) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2]))
+        return link[0] if target in pages else f"{link[1]} (`docs/{target}` in rigorflow's repository)"
+
+    return re.sub(r"\[([^\[\]]+)\]\(([\w./-]+\.md)(?:#[\w-]+)?\)", rewritten, text)
 
 
 def specification() -> dict[str, bytes]:
     home = next((home for home in HOMES if (home / "format.md").is_file()), None)
     if home is None:
         raise InputError("this installation of rigorflow lacks the format's specification; install it again")
-    pages = (page for pattern in PAGES for page in home.glob(pattern))
-    return {page.relative_to(home).as_posix(): page.read_text(encoding="utf-8").encode() for page in pages}
+    pages = {page.relative_to(home).as_posix(): page for pattern in PAGES for page in home.glob(pattern)}
+    return {name: _unlinked(name, page.read_text(encoding="utf-8"), pages).encode() for name, page in pages.items()}
 
 
 def bundle(sources: Sequence[Source], readme: str) -> dict[str, bytes]:

@@ -10,7 +10,7 @@ from itertools import product
 from ..checker.core.context import Definition
 from ..checker.core.names import required_parts
 from ..checker.core.poly import Poly
-from ..checker.core.records import Record
+from ..checker.core.records import Record, claim_record
 from ..checker.core.section import Section
 from ..checker.core.system import unit
 from ..checker.dynamics.sets import Point
@@ -20,6 +20,7 @@ from ..errors import InputError
 from ..models.expression import parse
 from ..models.terms import Scope, leaf
 from .enclosures import enclose
+from .pointers import Place
 from .sources import Source
 
 LAYOUT = re.compile(r"\\\\|\\q?quad|\\bigg?[lr]|\\[,;! ]|\{\}|&")
@@ -49,6 +50,10 @@ def _includes(found: object, wanted: object) -> bool:
     return found == wanted
 
 
+def _matches(record: Record, wanted: Record) -> bool:
+    return _includes(record, wanted) and record.get("if") == wanted.get("if")
+
+
 def _parts(text: str, separator: str) -> list[str]:
     """Split at the separators that stand outside all brackets."""
     parts, depth = [""], 0
@@ -68,6 +73,8 @@ class Evidence:
         self.source = source
         self.section = named_section(source, part)
         self._records = required_parts(source.verdict.name or "")[part]
+        named = source.verdict.parts[part]
+        self._claims = {(named.section, index): claim_record(self.section.claims[index]) for index in named.claims}
         self._context = replace(self.section.context, definitions=dict(self.section.context.definitions))
         self._system = system = self._context.system
         self._where: Mapping[str, Poly] = {}
@@ -88,12 +95,18 @@ class Evidence:
             f"which is a fault in rigorflow: {what}"
         )
 
-    def require(self, tie: str) -> None:
-        """Fail unless the named theorem has a record of this kind with these fields, and in the same case."""
+    def require(self, tie: str) -> set[Place]:
+        """Fail unless the named theorem has a record of this kind with these fields, and in the same case.
+
+        Gives the places of the claims among those records.
+        """
         kind, _, fields = tie.partition(" ")
+        places = set[Place]()
         for wanted in _alternatives({"is": kind, **json.loads(fields or "{}")}):
-            if not any(_includes(each, wanted) and each.get("if") == wanted.get("if") for each in self._records):
+            if not any(_matches(record, wanted) for record in self._records):
                 raise self._fail(f"it did not prove: {json.dumps(wanted, ensure_ascii=False)}")
+            places |= {place for place, record in self._claims.items() if _matches(record, wanted)}
+        return places
 
     def free(self, names: str) -> None:
         """Symbols for which identities must hold at all values."""

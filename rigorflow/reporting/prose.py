@@ -3,6 +3,7 @@
 %% if A | B ... %% else ... %% end    the text stands if one of these words is in `Prose.given`
 %% from A | B [part]                  what follows leans on the first of these certificates that is present
 %% proved: KIND {FIELDS}              the named theorem must have such a record; "a|b" asks for both
+%% gives: KIND {FIELDS}               the same, and the next ⟪statements⟫ points to it
 %% free: NAMES, %% where: PLACE       see `Evidence.free` and `Evidence.restrict`
 %% check: EQUATION                    an identity that must hold, and is not printed
 ⟦EQUATION⟧                            an identity that must hold, and is printed
@@ -14,6 +15,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from .evidence import Evidence
+from .pointers import Place, pointer
 from .sources import Source
 from .tex import from_unicode
 
@@ -48,6 +50,14 @@ class Prose:
 
     def render(self, text: str, slots: Mapping[str, str], latex: bool = True) -> str:
         parts, slots, leaning = [], dict(slots), list[Evidence]()
+        cited = set[Place]()
+
+        def filled(slot: re.Match[str]) -> str:
+            if slot[1] != "statements":
+                return slots[slot[1]]
+            text = pointer(leaning[-1].source, cited)
+            cited.clear()
+            return text
 
         def verified(formula: re.Match[str]) -> str:
             leaning[-1].check(formula[1])
@@ -56,12 +66,14 @@ class Prose:
         for directive, argument in _standing(text, self.given):
             if directive == "text":
                 piece = re.sub("⟦([^⟧]*)⟧", verified, argument)
-                parts.append(re.sub("⟪([^⟫]*)⟫", lambda slot: slots[slot[1]], from_unicode(piece) if latex else piece))
+                parts.append(re.sub("⟪([^⟫]*)⟫", filled, from_unicode(piece) if latex else piece))
             elif directive == "from":
                 names, _, part = argument.partition(" [")
                 source = next(self.named[name] for name in names.split(" | ") if name in self.named)
                 leaning.append(Evidence(source, int(part.rstrip("]") or 0)))
                 slots["certificate"] = source.citation
+            elif directive == "gives":
+                cited |= leaning[-1].require(argument)
             else:
                 ties = {"proved": Evidence.require, "check": Evidence.check}
                 (ties | {"free": Evidence.free, "where": Evidence.restrict})[directive](leaning[-1], argument)

@@ -40,6 +40,10 @@ class Source:
         return hashlib.sha256(self.data).hexdigest()
 
     @property
+    def proved_in_coq(self) -> frozenset[tuple[int, int]]:
+        return frozenset()
+
+    @property
     def label(self) -> str:
         """The LaTeX label of its first theorem."""
         return f"thm:{self.verdict.name}" if self.narrated else f"thm:file:{self.stem}"

@@ -7,6 +7,8 @@ from pathlib import Path
 from .. import checker
 
 EARLIEST_ZIP_DATE = (1980, 1, 1, 0, 0, 0)
+# arXiv unpacks and removes a file that starts as a zip does.
+FIRST_LINE = b"#!/usr/bin/env python3\n"
 
 
 def checker_sources() -> dict[str, bytes]:
@@ -22,6 +24,7 @@ def checker_sources() -> dict[str, bytes]:
 def checker_archive() -> bytes:
     """Uncompressed and with fixed dates, so that its hash depends on the source alone."""
     buffer = io.BytesIO()
+    buffer.write(FIRST_LINE)
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in checker_sources().items():
             member = zipfile.ZipInfo(name, EARLIEST_ZIP_DATE)

@@ -20,6 +20,7 @@ from ..checker.icl.models import ISSERLIS
 from ..checker.tubes import theorems as tubes
 from ..checker.tubes.orbits import Orbit
 from .bundle import bundle, command_words
+from .byline import Byline
 from .constants_table import constants_macros, constants_table
 from .evidence import Evidence
 from .figures import paper_figures, plates_of
@@ -33,11 +34,14 @@ from .theorems import theorems_of
 # The files of the supplement's own sections, each with the words that call for it.
 SECTIONS = {
     "model.tex": ("built-in",),
+    "lemmas.tex": ("lemmas first",),
     "one_dimension.tex": ("remark-5.4-convergence", "remark-5.4"),
     "simplified.tex": ("remark-4.3", "remark-4.3-example"),
     "checks.tex": ("review-checks",),
     "full.tex": ("full-model", "spurious-minimum"),
 }
+# The texts for the paper itself: the file of each, and its heading in remarks.tex.
+PIECES = {"remark-4-3.tex": "Remark 4.3", "remark-5-4.tex": "Remark 5.4", "errata.tex": "Errata"}
 CITATIONS = {
     dynamics.LOJASIEWICZ: "absil2005convergence",
     dynamics.STABLE_MANIFOLD: "palis1982geometric",
@@ -98,8 +102,9 @@ def _theorem_numbers(supplement: str) -> dict[str, str]:
 
 
 class Report:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], byline: Byline | None = None) -> None:
         self._sources = sources
+        self._byline = byline or Byline()
         self._theorems = sorted({each for source in sources for each in source.verdict.trusted}, key=_alphabetical)
         self._plates = {source.stem: list(plates_of(source)) for source in sources}
         self._prose = prose = Prose(sources)
@@ -114,28 +119,46 @@ class Report:
             "narrated": any(source.narrated for source in sources),
             "theorems": self._theorems,
             "figures": self.figures,
+            "final": self._byline.final,
             "lemmas": lemmas or prose.given & {*chain.from_iterable(SECTIONS.values())},
         }
         prose.given |= {*lemmas, *(word for word, holds in flags.items() if holds)}
+        prose.given |= {"lemmas first"} if {"narrated", "lemmas"} <= prose.given else set()
         scalar = prose.named.get("remark-5.4-convergence") or prose.named.get("remark-5.4")
         self._scalar = Evidence(scalar) if scalar else None
 
     def _body(self) -> str:
         prose = self._prose
-        slots = {"table of constants": constants_table(self._scalar) if self._scalar else ""}
-        parts = [prose.render(template(name), slots) for name, calls in SECTIONS.items() if prose.given & {*calls}]
+        parts = [prose.render(template(name), {}) for name, calls in SECTIONS.items() if prose.given & {*calls}]
         parts += (plate.latex for source in self._sources if source.narrated for plate in self._plates[source.stem])
         if others := [source for source in self._sources if not source.narrated]:
             parts += [rf"\section{{{'Further results' if 'narrated' in prose.given else 'Results'}}}", FURTHER]
             for source in others:
                 parts += [theorems_of(source), *(plate.latex for plate in self._plates[source.stem])]
-        parts += [prose.render(template("lemmas.tex"), slots)] if "lemmas" in prose.given else []
+        if "lemmas" in prose.given and "lemmas first" not in prose.given:
+            parts.append(prose.render(template("lemmas.tex"), {}))
         return "\n\n".join(part.strip() for part in parts)
+
+    def _appendix(self) -> str:
+        parts = [self._prose.render(template("moments.tex"), {})] if "paper" in self._prose.given else []
+        if tables := [constants_table(self._scalar)] if self._scalar else []:
+            parts += [r"\section{Tables}", *tables]
+        return "\n\n".join([r"\appendix", *parts]) if parts else ""
+
+    def _for_the_paper(self, slots: dict[str, str]) -> dict[str, str]:
+        """Each remark and the errata alone, all of them under headings, and the response."""
+        prose = self._prose
+        bodies = {name: body for name in PIECES if (body := prose.render(template(name), slots).strip())}
+        texts = {name: prose.render(template("piece.tex"), {"body": body}) for name, body in bodies.items()}
+        headed = (rf"\medskip\noindent\textbf{{{PIECES[name]}.}}" + f"\n{body}" for name, body in bodies.items())
+        texts["remarks.tex"] = prose.render(template("remarks.tex"), {"body": "\n\n".join(headed)})
+        return texts | {"response.md": prose.render(template("response.md"), slots, latex=False)}
 
     def _supplement(self) -> str:
         used = {layer for source in self._sources for layer in source.verdict.layers}
-        slots = {
+        slots = self._byline.slots("paper" in self._prose.given) | {
             "version": __version__,
+            "appendix": self._appendix(),
             "body": self._body(),
             "command": "\n".join(rf"\mbox{{{word.replace('--', '-{}-')}}}" for word in command_words(self._sources)),
             "layers": listed(rf"\texttt{{{layer}}}" for layer in LAYERS if layer in used),
@@ -161,8 +184,10 @@ class Report:
             if not source.narrated
         )
         slots["macros"] = macros_of(sources, numbers, constants_macros(self._scalar) if self._scalar else ())
-        for_the_paper = ("remarks.tex", "response.md") if "paper" in self._prose.given else ()
-        for name in ("results.tex", "references.bib", *for_the_paper):
+        for name in ("results.tex", "references.bib"):
             texts[name] = self._prose.render(template(name), slots, latex=name.endswith(".tex"))
+        if "paper" in self._prose.given:
+            texts |= self._for_the_paper(slots)
+        slots["first certificate"] = sources[0].bundled_name
         ancillary = bundle(sources, self._prose.render(template("bundle.md"), slots, latex=False))
         return {name: text.encode() for name, text in texts.items()} | {f"anc/{k}": v for k, v in ancillary.items()}

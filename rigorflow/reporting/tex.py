@@ -53,6 +53,8 @@ TOKEN = re.compile(
 
 
 def _letter(letter: str, typewriter: bool) -> str:
+    if letter in "&%#" and not typewriter:
+        return f"\\{letter}{{}}"
     if letter in SPECIAL or (typewriter and letter == "'"):
         # The typewriter font is the one that has every ASCII character.
         return rf"\texttt{{\symbol{{{13 if letter == chr(39) else ord(letter)}}}}}"

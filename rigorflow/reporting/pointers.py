@@ -1,0 +1,30 @@
+"""From an item of a theorem to the checker's numbered statements, and to what Coq proves of them."""
+
+from collections.abc import Collection
+
+from ..checker.present.main_theorem import runs
+from .sources import Source
+
+Place = tuple[int, int]  # the index of a section, and of one of its claims
+
+
+def _numbers(source: Source, places: Collection[Place]) -> str:
+    """As `verify` numbers them."""
+    several = len(source.verdict.sections) > 1
+    parts = (
+        run
+        for section in sorted({section for section, _ in places})
+        for run in runs((claim + 1 for at, claim in places if at == section), f"{section + 1}." if several else "")
+    )
+    return ", ".join(parts).replace("–", "--")
+
+
+def pointer(source: Source, places: Collection[Place]) -> str:
+    in_coq = source.proved_in_coq & {*places}
+    if not in_coq:
+        coq = "not in Coq"
+    elif len(in_coq) == len(places):
+        coq = "proved in Coq"
+    else:
+        coq = f"Coq proves {_numbers(source, in_coq)}"
+    return rf"\statements{{{'Statements' if len(places) > 1 else 'Statement'} {_numbers(source, places)}; {coq}}}"
