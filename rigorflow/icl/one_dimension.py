@@ -1,5 +1,6 @@
 """The lemmas of Remark 5.4, about icl-1d with N and κ each a number or symbolic. Scripts and commands share them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -41,12 +42,16 @@ def constants(proof: ProofScript) -> tuple[Poly, ...]:
     return tuple(proof.let(name, value) for name, value in values.items())
 
 
-def closed_form(proof: ProofScript) -> Fact:
-    U, z, Z, v = proof.variables
+def loss_at(proof: ProofScript, point: Sequence[Poly]) -> Poly:
+    """The loss for Λ = 1."""
+    U, z, Z, v = point
     α, β, γ, δ = map(proof.symbol, "αβγδ")
     p, q, r, s = v * U, z * Z, v * Z, z * U
-    form = (α * p**2 + α * q**2 + β * r**2 + δ * s**2) / 2 + γ * p * q - p - q
-    return proof.apply("loss-form", form=form, factor=1, constant=0)
+    return (α * p**2 + α * q**2 + β * r**2 + δ * s**2) / 2 + γ * p * q - p - q
+
+
+def closed_form(proof: ProofScript) -> Fact:
+    return proof.apply("loss-form", form=loss_at(proof, proof.variables), factor=1, constant=0)
 
 
 def convergence(proof: ProofScript) -> list[Fact]:

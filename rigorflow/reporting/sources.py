@@ -16,6 +16,7 @@ NARRATED = (
     "model",
     "remark-5.4-convergence",
     "remark-5.4",
+    "scaling",
     "remark-4.3",
     "remark-4.3-example",
     "review-checks",

@@ -36,6 +36,7 @@ SECTIONS = {
     "model.tex": ("built-in",),
     "lemmas.tex": ("lemmas first",),
     "one_dimension.tex": ("remark-5.4-convergence", "remark-5.4"),
+    "scaling.tex": ("scaling",),
     "simplified.tex": ("remark-4.3", "remark-4.3-example"),
     "checks.tex": ("review-checks",),
     "full.tex": ("full-model", "spurious-minimum"),

@@ -143,13 +143,19 @@ def test_the_bundle_of_the_two_remarks_checks_itself_with_nothing_but_python(who
     for name, data in ancillary.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(data)
-    command = re.search("^    python (.*)", ancillary["README.md"].decode(), re.MULTILINE)[1]
+    command = re.search("^    python3 (.*)", ancillary["README.md"].decode(), re.MULTILINE)[1]
     assert command == "-I -S verify.pyz certificates --expect remark-5.4 --expect remark-4.3"
 
     def run(words):
         return subprocess.run([sys.executable, *words.split()], cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     assert run(command).returncode == 0
+    steps = re.search("^    python3 (.*--steps)", ancillary["README.md"].decode(), re.MULTILINE)[1]
+    assert "critical-list" in run(steps).stdout
+    assert not any(data.startswith(b"PK") for data in ancillary.values())
+    for name in (name for name in ancillary if name.endswith(".md")):
+        links = re.findall(r"\]\(([\w./-]+\.\w+)[#)]", ancillary[name].decode())
+        assert all(((tmp_path / name).parent / link).is_file() for link in links), name
     (tmp_path / "certificates/remark-5.4.json").unlink()
     lacking = run(command.replace("verify.pyz", "source"))
     assert lacking.returncode == 1 and "no certificate earned the name 'remark-5.4'" in lacking.stdout
@@ -208,7 +214,7 @@ def test_the_default_folder_the_json_and_a_rerun_in_place(command, own, tmp_path
     assert (first.code, first.json["status"], first.json["replaced"]) == (0, "proved", ["replaced-1/references.bib"])
     assert all(Path(name).is_file() for name in first.json["files"])
     Path("certificates/first.json").rename("certificates/second.json")
-    assert "Check in anc/: python -I -S verify.pyz certificates" in command("report", ".", "--out", ".").out
+    assert "Check in anc/: python3 -I -S verify.pyz certificates" in command("report", ".", "--out", ".").out
     assert list(contents(Path("anc/certificates"))) == ["second.json"]
 
 

@@ -36,7 +36,8 @@ def macros_in(folder):
 
 
 def stand_in_paper(folder, keys, remarks):
-    body = [r"\input{remarks}"] * remarks + [rf"It holds, as before, that \certified{{{key}}}" "\n" for key in keys]
+    body = [r"\input{remarks}"] if remarks else []
+    body += (rf"It holds, as before, that \certified{{{key}}}" "\n" for key in keys)
     head = [r"\documentclass{article}", r"\usepackage{amsmath,amssymb}", r"\input{results}", r"\begin{document}"]
     (folder / "paper.tex").write_text("\n".join([*head, *body, r"\end{document}"]), encoding="ascii")
     return faults_of(folder, "paper")
