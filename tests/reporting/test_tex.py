@@ -26,7 +26,7 @@ from tests.checker.support import Toy, checked
         ("Γ⁻¹·Uᵀ", r"\Gamma^{-1} U^{\mathsf{T}}"),
         ("exp(−t)", r"\operatorname{exp}(- t)"),
         ("exp·t", r"\mathit{exp}\cdot t"),
-        ("%", r"\mbox{\texttt{\symbol{37}}}"),
+        ("%", r"\mbox{\%{}}"),
     ],
 )
 def test_formulas(formula, latex):
