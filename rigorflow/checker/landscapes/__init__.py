@@ -1,0 +1,1 @@
+"""Where almost every orbit ends, with no list of critical points."""

@@ -1,0 +1,5 @@
+"""The rules of the layer."""
+
+from . import ends, second_order, squares
+
+RULES = (squares.semidefinite, second_order.on_slice, second_order.one_loss, ends.ends_below, ends.global_minimum)
