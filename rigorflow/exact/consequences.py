@@ -15,6 +15,7 @@ from operator import le, sub
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_mpoly_vec
 
+from ..checker.core.limits import spend
 from ..checker.core.poly import Poly
 from ..runtime.deadline import checkpoint
 from .conversions import from_flint, to_flint
@@ -81,6 +82,7 @@ class Closure:
         self._divisors = fmpz_mpoly_vec([], self._integers)
         self._waiting: list[tuple[int, Powers, int, tuple[_Member, ...]]] = []
         self._count = 0
+        self._price = 1  # of reducing one term, in the checker's units of work
         for poly in given:
             self.add(poly)
 
@@ -165,6 +167,7 @@ class Closure:
 
     def _reduced_multiple(self, value: fmpq_mpoly) -> fmpz_mpoly:
         whole = self._whole(value)
+        spend(self._price * len(whole))
         return whole.reduction_primitive_part(self._divisors) if self._basis and whole else whole
 
     def _divisor_of(self, powers: Powers) -> _Member | None:
@@ -179,6 +182,7 @@ class Closure:
                 place += 1
                 continue
             checkpoint()
+            spend(20 + len(value) * (1 + value.coefficient(place).height_bits() // 64) // 16)
             powers = tuple(map(sub, value.monomial(place), member.lead))
             term = self._ring.term(value.coefficient(place) / member.value.leading_coefficient(), powers)
             value = value - term * member.value
@@ -205,6 +209,8 @@ class Closure:
             self._waiting.clear()
         self._basis[new] = self._whole(new.value)
         self._basis = dict(sorted(self._basis.items(), key=lambda item: len(item[1])))
+        bits = max(int(number.bit_length()) for number in self._basis[new].coeffs())
+        self._price = max(self._price, 5 + len(new.value) * (1 + bits // 64) ** 2 // 32)
         self._divisors = fmpz_mpoly_vec(list(self._basis.values()), self._integers)
 
 

@@ -60,6 +60,10 @@ class Derivation(Ledger):
         """The steps from which the checker's unit propagation gets the clause; takes new ones if need be."""
         return self._justifier.justify(needed, [self.step_number(lemma) for lemma in using], hint)
 
+    def remember(self, step: int) -> None:
+        """Let later steps use the clause of this one wherever its hypotheses are literally theirs."""
+        self._justifier.remember(step)
+
     def lemma(self, clause: Clause, using: Sequence[Clause] = (), hint: Hint | None = None) -> Clause:
         """Prove a clause, which later steps use wherever its hypotheses are literally theirs."""
         self._justifier.remember(self.record_cut(clause, self.justify(clause, using, hint), self.case))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import log2
 
 from ...checker.core.atoms import Atom, gt
 from ...checker.core.poly import Monomial, Poly
@@ -14,6 +13,7 @@ from ...models.symbols import cleared
 from ...runtime.deadline import checkpoint
 from .frames import Frame
 from .programs import Block
+from .scales import Parities, natural_lengths, scale
 
 MOST_PRODUCTS = 3_000
 # A step of the solver costs about the sixth power of the size of a block.
@@ -57,50 +57,6 @@ def products(degrees: Mapping[str, int], most: int) -> list[tuple[int, Poly]]:
     return [(degree, Poly({monomial: Fraction(1)})) for degree, monomial in sorted(found)]
 
 
-def _log(value: Fraction) -> float:
-    return log2(abs(value.numerator)) - log2(value.denominator)
-
-
-def _natural_lengths(loss: Poly, variables: Sequence[str]) -> dict[str, float]:
-    """For each variable, the log₂ of a length from which on the terms of highest degree outweigh the others."""
-    pure = {m[0][0]: -_log(v) / m[0][1] for m, v in sorted(loss.terms.items()) if len(m) == 1 and m[0][0] in variables}
-    lengths = dict.fromkeys(variables, 0.0)
-    if len(pure) == len(variables):
-        lengths = {name: round(length - min(pure.values())) for name, length in pure.items()}
-    sizes: dict[int, float] = {}
-    for monomial, value in loss.terms.items():
-        degree = sum(power for name, power in monomial if name in lengths)
-        size = _log(value) + sum(power * lengths.get(name, 0) for name, power in monomial)
-        sizes[degree] = max(size, sizes.get(degree, size))
-    top = max(sizes, default=0)
-    common = max(((size - sizes[top]) / (top - degree) for degree, size in sizes.items() if degree < top), default=0)
-    return {name: length + max(0, round(common)) for name, length in lengths.items()}
-
-
-class _Parities:
-    """Classes of monomials under the changes of sign that keep the problem. A Gram matrix need not mix two."""
-
-    def __init__(self, kept: Sequence[Poly], kept_up_to_sign: Sequence[Poly]) -> None:
-        self._pivots: dict[str, frozenset[str]] = {}
-        generators = [self._odd(monomial) for poly in kept for monomial in poly.terms]
-        generators += [self._odd(m) ^ self._odd(min(poly.terms)) for poly in kept_up_to_sign for m in poly.terms]
-        for generator in dict.fromkeys(generators):
-            if rest := self._reduced(generator):
-                self._pivots[min(rest)] = rest
-
-    @staticmethod
-    def _odd(monomial: Monomial) -> frozenset[str]:
-        return frozenset(name for name, power in monomial if power % 2)
-
-    def _reduced(self, odd: frozenset[str]) -> frozenset[str]:
-        for name, generator in self._pivots.items():
-            odd ^= generator if name in odd else frozenset()
-        return odd
-
-    def of(self, poly: Poly) -> frozenset[str]:
-        return self._reduced(self._odd(next(iter(poly.terms))))
-
-
 class BoundSearch:
     """What every shape of one problem shares. `loss` is L times `clearing`, a positive product of the symbols."""
 
@@ -119,9 +75,9 @@ class BoundSearch:
         self._domain = [atom for atom in problem.domain if atom.poly.symbols() <= used]
         self._signed = [atom for atom in self._domain if atom.relation in (">", ">=")]
         self.half_degree = max(1, (_degree_in(self.loss, self.variables) + 1) // 2)
-        self._lengths = _natural_lengths(self.loss, self.variables)
+        self._lengths = natural_lengths(self.loss, self.variables)
         kept = [self.loss, self._squared_length, *(atom.poly for atom in self._signed)]
-        self._parities = _Parities(kept, [*self._invariants.values()])
+        self._parities = Parities(kept, [*self._invariants.values()])
 
     def shapes(self) -> Iterator[BoundShape]:
         """The smallest first."""
@@ -140,8 +96,7 @@ class BoundSearch:
 
     def scale(self, poly: Poly) -> Fraction:
         """The power of two that brings the polynomial to about 1 at the natural lengths."""
-        sizes = (_log(v) + sum(k * self._lengths.get(name, 0) for name, k in m) for m, v in poly.terms.items())
-        return Fraction(2) ** -round(max(sizes, default=0))
+        return scale(poly, self._lengths)
 
     def _expanded(self, named: Poly) -> Poly:
         checkpoint()
