@@ -11,7 +11,7 @@ from ..checker.core.context import Box
 from ..checker.core.section import Section
 from ..checker.core.wording import decimal, exact
 from ..checker.tubes.basins import Basins
-from .figure_files import COLOURS, plain_style
+from .figure_files import COLOURS, TEXT_WIDTH, plain_style
 from .orbit_figure import drawable
 
 HATCHES = ("", "..", "//", "xx")
@@ -34,7 +34,7 @@ def basin_figure(section: Section, claim: int = 0) -> Figure:
     fact, variables = list(section.claimed(Basins))[claim], section.context.system.variables
     fixed = [f"{name} = {exact(low)}" for name, (low, high) in zip(variables, fact.box, strict=True) if low == high]
     with plain_style():
-        figure = Figure(figsize=(7.2, 5.4), layout="constrained")
+        figure = Figure(figsize=(TEXT_WIDTH, 3.8), layout="constrained")
         axes, handles = figure.subplots(), []
         undecided = _rectangles(cell for cell, region in fact.cells if region is None)
         axes.add_collection(PolyCollection(undecided, facecolors=UNDECIDED, edgecolors=UNDECIDED, linewidths=0.15))

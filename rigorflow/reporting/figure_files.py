@@ -11,6 +11,7 @@ from ..files import PathLike, write_whole
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
+TEXT_WIDTH = 6.3  # inches, of the supplement: a figure is drawn at the size at which it is printed
 _WITHOUT_DATES: dict[str, dict[str, str | None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 

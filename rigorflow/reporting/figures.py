@@ -22,14 +22,15 @@ from .theorems import theorem_label
 
 Draw = Callable[[], Figure]
 ORBIT = (
-    r"\emph{Certified}: the orbits stay in the tubes of the certificate, and have the limit that is marked, if one is. "
-    r"\emph{Only drawn}: the curves and bands, which sample those tubes in floating point, and the loss along them."
+    r"\emph{Certified}: the orbits stay in the tubes of the certificate, and converge if a limit is marked. "
+    r"\emph{Only drawn}: the curves and bands, which sample those tubes in floating point, the loss along them, and "
+    r"the marks, each at the middle of the limit's enclosure."
 )
 BASINS = (
     r"\emph{Certified}: the limit of every orbit from each coloured cell, as the theorem states it. Nothing is claimed "
     r"of the dark cells. \emph{Only drawn}: the corners of the cells, which are rounded to floating point."
 )
-PANELS = 6
+PANELS = 2
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,7 @@ class Plate:
 
     @property
     def latex(self) -> str:
-        width = 0.72 if len(self.panels) == 1 else 0.49
-        pictures = [rf"\includegraphics[width={width}\textwidth]{{figures/{name}.pdf}}" for name in self.panels]
+        pictures = [rf"\includegraphics[width=\textwidth]{{figures/{name}.pdf}}" for name in self.panels]
         return "\n".join([r"\begin{figure}[H]\centering", *pictures, rf"\caption{{{self.caption}}}", r"\end{figure}"])
 
 

@@ -1,6 +1,7 @@
 """The coordinates and the loss of certified orbits, drawn from the tubes that the checker has accepted."""
 
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,7 +19,7 @@ from ..checker.tubes.cover import read_cover, read_tube
 from ..checker.tubes.field import Field
 from ..checker.tubes.orbits import Orbit
 from ..checker.tubes.tube import Piece
-from .figure_files import COLOURS, plain_style
+from .figure_files import COLOURS, TEXT_WIDTH, plain_style
 
 Array = NDArray[np.float64]
 SAMPLES = 600
@@ -77,7 +78,11 @@ def _loss(system: System, points: Array) -> Array:
 def _title(fact: Orbit, context: Context) -> str:
     subject = "Certified orbits from a box" if fact.request.radius else "Certified orbit"
     if fact.limit is not None:
-        return f"{subject}, converging to {limit_name(fact.limit, context)}"
+        name = limit_name(fact.limit, context)
+        # A label that only counts the minima means nothing outside the certificate.
+        if re.fullmatch("M[0-9]+", name):
+            name = "a local minimum" if fact.limit.minimum else "a critical point"
+        return f"{subject}, converging to {name}"
     undecided = "; undecided from there on" if fact.stopped else ""
     return f"{subject}, until time {drawable(fact.time or 0):.10g}{undecided}"
 
@@ -85,7 +90,7 @@ def _title(fact: Orbit, context: Context) -> str:
 def _mark_limit(axes: Axes, side: tuple[Fraction, Fraction], colour: str) -> None:
     """At the right edge, which stands for the limit."""
     ends = [drawable(end) for end in side]
-    axes.plot([1, 1], ends, "<-", color=colour, transform=axes.get_yaxis_transform(), clip_on=False, markersize=6)
+    axes.plot([1], [sum(ends) / 2], "<", color=colour, transform=axes.get_yaxis_transform(), clip_on=False, ms=6)
     axes.update_datalim([(0, end) for end in ends])
 
 
@@ -94,7 +99,18 @@ def _spread_out(axes: Axes, values: Array) -> None:
     sizes = np.abs(values[np.isfinite(values)])
     start = max(float(np.abs(np.nan_to_num(values[..., 0])).max()), 1.0)
     if sizes.size and sizes.max() > 1e3 * start:
-        axes.set_yscale("symlog", linthresh=start)
+        axes.set_yscale("asinh", linear_width=start)
+
+
+def _stretch_time(axes: Axes, times: Array) -> None:
+    """A logarithmic scale, if all that happens is early. It turns linear near 0 smoothly, so it makes no kink."""
+    early, end = float(times[len(times) // 16]), float(times[-1])
+    if 0 < 1000 * early < end:
+        first, last = math.floor(math.log10(early)), math.floor(math.log10(end))
+        axes.set_xscale("asinh", linear_width=10**first)
+        powers = range(last, first, -math.ceil((last - first) / 3))
+        axes.set_xticks([0, *(10.0**power for power in powers)])
+        axes.set_xticks([], minor=True)
 
 
 def orbit_figure(section: Section, claim: int = 0) -> Figure:
@@ -106,15 +122,15 @@ def orbit_figure(section: Section, claim: int = 0) -> Figure:
     named = sorted(by_size[:MOST_NAMED])
     styles = {i: (COLOURS[k % len(COLOURS)], "-" if k < len(COLOURS) else "--") for k, i in enumerate(named)}
     with plain_style():
-        figure = Figure(figsize=(7, 5.4), layout="constrained")
-        above, below = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
+        figure = Figure(figsize=(TEXT_WIDTH, 3.1), layout="constrained")
+        states, losses = figure.subplots(1, 2, sharex=True, width_ratios=(3, 2))
         for trace in traces:
             marker = "." if trace.times[-1] == 0 else ""
             for index, (middle, spread) in enumerate(zip(trace.middle, trace.spread, strict=True)):
                 colour, dashes = styles.get(index, (OTHERS, "-"))
-                above.fill_between(trace.times, middle - spread, middle + spread, color=colour, alpha=0.3, linewidth=0)
-                above.plot(trace.times, middle, dashes, color=colour, marker=marker, linewidth=1.4)
-            below.plot(trace.times, _loss(system, trace.middle), color="black", marker=marker, linewidth=1.4)
+                states.fill_between(trace.times, middle - spread, middle + spread, color=colour, alpha=0.3, linewidth=0)
+                states.plot(trace.times, middle, dashes, color=colour, marker=marker, linewidth=1.4)
+            losses.plot(trace.times, _loss(system, trace.middle), color="black", marker=marker, linewidth=1.4)
         handles = [
             Line2D([], [], color=colour, linestyle="-" if dashes == "-" else "--") for colour, dashes in styles.values()
         ]
@@ -122,18 +138,18 @@ def orbit_figure(section: Section, claim: int = 0) -> Figure:
         labels = [f" {system.variables[index]}" for index in named]
         if fact.limit is not None:
             for index, side in enumerate(fact.limit.box):
-                _mark_limit(above, side, styles.get(index, (OTHERS,))[0])
-            _mark_limit(below, fact.limit.loss, "black")
+                _mark_limit(states, side, styles.get(index, (OTHERS,))[0])
+            _mark_limit(losses, fact.limit.loss, "black")
             handles, labels = [*handles, Line2D([], [], color="black", marker="<", linestyle="")], [*labels, " limit"]
-        figure.legend(handles, labels, loc="outside right center", frameon=False)
+        columns = math.ceil(len(labels) / math.ceil(len(labels) / 6))
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False, columnspacing=1)
         first = traces[0]
-        _spread_out(above, first.middle)
-        _spread_out(below, _loss(system, first.middle))
-        early = float(first.times[len(first.times) // 16])
-        if 0 < 1000 * early < first.times[-1]:
-            below.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(early)))
+        _spread_out(states, first.middle)
+        _spread_out(losses, _loss(system, first.middle))
+        _stretch_time(losses, first.times)
         if first.times[-1] > 0:
-            below.set_xlim(0, max(trace.times[-1] for trace in traces))
-        above.set(title=_title(fact, section.context), ylabel="coordinates")
-        below.set(xlabel="time", ylabel="loss (middle curve)" if fact.request.radius else "loss")
+            losses.set_xlim(0, max(trace.times[-1] for trace in traces))
+        figure.suptitle(_title(fact, section.context), fontsize="medium")
+        states.set(xlabel="time", ylabel="coordinates")
+        losses.set(xlabel="time", ylabel="loss (middle curve)" if fact.request.radius else "loss")
     return figure
