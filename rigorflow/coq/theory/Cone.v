@@ -6,7 +6,8 @@ Open Scope R_scope.
 Definition stays_near (m : nat) (b : point) (r : R) (x : R -> point) : Prop :=
   forall t, 0 <= t -> distance m (x t) b <= r.
 
-Lemma velocity_shifted m M mu w t v : velocity m w t v -> velocity m (fun s => shifted m M mu (w s)) t (shifted m M mu v).
+Lemma velocity_shifted m M mu w t v : velocity m w t v ->
+  velocity m (fun s => shifted m M mu (w s)) t (shifted m M mu v).
 Proof.
   intros V i Hi. apply (derivable_pt_lim_plus (fun s => dot m (M i) (w s)) (fun s => mu * w s i)).
   - apply (derivative_sum m (fun s j => M i j * w s j)). intros j Hj. exact (derivable_pt_lim_scal _ _ _ _ (V j Hj)).
@@ -59,8 +60,10 @@ Proof.
   set (w := sub p q) in *. set (g := sub (G p) (G q)) in *. set (u := shifted m (H b) mu w).
   pose proof (proj1 (Rabs_between _ _) (cauchy_schwarz m u (sub g (times m (H b) w)))) as Error.
   pose proof (Rmult_le_compat_l _ _ _ (norm_nonneg m u) (Rle_trans _ _ _ Linear (Gap w))) as Small.
-  fold u in Small. rewrite norm_squared in Small. change (dot m u u) with (dot m u (add (times m (H b) w) (scale mu w))) in Small.
-  rewrite dot_add_r, dot_scale_r in Small. rewrite dot_sub_r in Error. rewrite cone_value_shifted, (dot_comm m w). fold u. lra.
+  fold u in Small. rewrite norm_squared in Small.
+  change (dot m u u) with (dot m u (add (times m (H b) w) (scale mu w))) in Small.
+  rewrite dot_add_r, dot_scale_r in Small. rewrite dot_sub_r in Error. rewrite cone_value_shifted, (dot_comm m w).
+  fold u. lra.
 Qed.
 Lemma outside_cone {b mu r x y} : 0 < mu -> keeps_cone b mu r -> solution m G x -> solution m G y ->
   stays_near m b r x -> stays_near m b r y -> 0 <= cone_value m (H b) mu (sub (x 0) (y 0)).
@@ -126,7 +129,8 @@ Theorem stable_graph b j : critical m G b -> independent m r (fun l => dI l b) -
       distance m (x 0) (y 0) <= C * distance d (times m f (x 0)) (times m f (y 0)).
 Proof.
   intros Critical Regular Negative.
-  destruct (negative_control m (less_squares (H b) r (fun l => dI l b)) (j + r)) as (d & f & e & C & Count & He & HC & Control).
+  destruct (negative_control m (less_squares (H b) r (fun l => dI l b)) (j + r))
+    as (d & f & e & C & Count & He & HC & Control).
   { apply (negative_with_normals _ _ _ _ _ (smooth_symmetric S b) Negative Regular).
     intros l v Hl. apply (normal_in_kernel b (SI l Hl)); auto. }
   destruct (cone b (e / 2)) as (r1 & H1 & Cone), (chords_are_tangent b (e / 2)) as (r2 & H2 & Chords); try lra.

@@ -3,7 +3,8 @@ Require Import Reals Lra Lia Classical ClassicalChoice.
 Require Import Definitions Vectors Compactness Null.
 Open Scope R_scope.
 
-Lemma grid_of_interval h n y : 0 <= h -> 0 <= y <= INR (S n) * h -> exists k, (k < S n)%nat /\ Rabs (y - INR k * h) <= h.
+Lemma grid_of_interval h n y : 0 <= h -> 0 <= y <= INR (S n) * h -> exists k, (k < S n)%nat /\
+  Rabs (y - INR k * h) <= h.
 Proof.
   intros Hh. induction n; intros Hy; [exists O; split; [lia | apply Rabs_between; simpl in *; lra] |].
   destruct (Rle_dec y (INR (S n) * h)).
@@ -75,7 +76,8 @@ Proof.
     norm m a <= INR M /\ null m s (union a (/ (INR n + 1))) /\ E a p)).
   { intros p (a & (r & Hr & N)%Local & In). destruct (natural_above (norm m a)) as [M HM].
     destruct (reciprocal_small r Hr) as [n Small]. specialize (Small n (le_n n)). exists M, n, a.
-    repeat split; [lra | | exact In]. revert N. apply null_subset. intros q (c & Near & In'). exists c. split; [lra | auto]. }
+    repeat split; [lra | | exact In]. revert N. apply null_subset. intros q (c & Near & In'). exists c.
+    split; [lra | auto]. }
   apply null_countable. intros M. apply null_countable. intros n. pose proof (reciprocal_positive n).
   set (r := / (INR n + 1)) in *. destruct (grid_of_ball m (INR M)) as (C & HC & Grids).
   destruct (small_factor C (r / 2) HC) as (h & Hh & Small); [lra |].

@@ -7,7 +7,9 @@ Open Scope R_scope.
 Lemma dot_longer k x y : dot (S k) x y = dot k x y + x k * y k.
 Proof. reflexivity. Qed.
 Lemma dot_with_entry k u a y : dot (S k) (with_entry u k a) y = dot k u y + a * y k.
-Proof. rewrite dot_longer, with_entry_at. f_equal. apply dot_ext; [exact (with_entry_before u k a) | apply same_refl]. Qed.
+Proof.
+  rewrite dot_longer, with_entry_at. f_equal. apply dot_ext; [exact (with_entry_before u k a) | apply same_refl].
+Qed.
 Lemma sum_basis k u i : (i < S k)%nat -> sum k (fun l => u l * basis l i) = with_entry u k 0 i.
 Proof.
   intros Hi. rewrite <- (dot_basis (S k) (with_entry u k 0) i Hi), dot_with_entry, Rmult_0_l, Rplus_0_r.
@@ -38,7 +40,8 @@ Proof.
     + rewrite sum_zero; intros; ring.
     + rewrite (sum_ext k _ (fun l => Q i l * x l)); [unfold dot; ring |]. intros l _. rewrite (Symmetric l). ring.
   - intros x i Hi j Hj.
-    rewrite (sum_ext k _ (fun l => with_entry (Q l) k 0 j * basis l i + with_entry (Q l) k 0 i * basis l j)) by (intros; ring).
+    rewrite (sum_ext k _ (fun l => with_entry (Q l) k 0 j * basis l i + with_entry (Q l) k 0 i * basis l j))
+      by (intros; ring).
     rewrite sum_add, !sum_basis by assumption. unfold with_entry. rewrite (Symmetric j i).
     destruct (Nat.eq_dec i k), (Nat.eq_dec j k); ring.
 Qed.
@@ -67,7 +70,8 @@ Qed.
 Lemma imbalance_conserved : conserved (S k) factored_gradient imbalance.
 Proof.
   pose proof (smooth_coordinate k (Nat.lt_succ_diag_r k)) as V.
-  pose proof (smooth_sum k _ _ _ (fun l Hl => let U := smooth_coordinate l (Nat.lt_lt_succ_r _ _ Hl) in smooth_mul U U)) as U.
+  pose proof (smooth_sum k _ _ _ (fun l Hl => let U := smooth_coordinate l (Nat.lt_lt_succ_r _ _ Hl) in smooth_mul U U))
+    as U.
   pose proof (smooth_add (smooth_mul V V) (smooth_mul (smooth_constant (-1)) U)) as K.
   split; [apply (lipschitz_ext _ _ (lipschitz_value K)); intros; unfold imbalance, dot; ring |].
   exists (fun x => with_entry (scale (-2) x) k (2 * x k)). split.
@@ -110,7 +114,8 @@ Proof.
   apply (negative_on_line _ _ w). unfold form, w at 1. rewrite dot_with_entry.
   rewrite (dot_ext k _ _ _ (scale (-1) c) (same_refl _ _)).
   - unfold times, factored_hessian. destruct (Nat.eq_dec k k); [| easy]. cbv zeta. unfold w.
-    rewrite dot_with_entry, with_entry_at, (dot_ext k _ _ _ _ (same_refl _ _) (with_entry_before _ k _)), Zero. expand_dot.
+    rewrite dot_with_entry, with_entry_at, (dot_ext k _ _ _ _ (same_refl _ _) (with_entry_before _ k _)), Zero.
+    expand_dot.
     assert (2 * s * dot k c c = form k Q x + 1) by (unfold s; field; lra). lra.
   - intros i Hi. unfold times, factored_hessian. destruct (Nat.eq_dec i k); [lia |]. cbv zeta. unfold w.
     rewrite dot_with_entry, with_entry_at, dot_scale_l, Zero. unfold sub, scale. ring.
@@ -122,13 +127,15 @@ Lemma least_eigenvalue : exists d, 0 < d /\ forall u, d * dot k u u <= form k Q 
 Proof. exact (coercive _ (lipschitz_form k Q) (form_scale k Q) Positive). Qed.
 
 (* The loss bounds |v U|, and |x|^4 is the square of the imbalance plus 4 |v U|^2. *)
-Theorem factored_bounded level kappa : exists r, forall x, factored x <= level -> imbalance x = kappa -> norm (S k) x <= r.
+Theorem factored_bounded level kappa : exists r, forall x, factored x <= level -> imbalance x = kappa ->
+  norm (S k) x <= r.
 Proof.
   destruct least_eigenvalue as (d & Hd & Least). set (B := (4 * d * level + 4 * dot k c c) / (d * d)).
   exists (sqrt (sqrt (kappa * kappa + 4 * B))). intros x Low <-. apply sqrt_le_1_alt.
   rewrite <- (sqrt_square (dot (S k) x x)) by apply dot_nonneg. apply sqrt_le_1_alt. rewrite dot_longer.
   enough (x k * x k * dot k x x <= B) by (unfold imbalance; lra).
-  apply (Rmult_le_reg_l (d * d)); [nra |]. replace (d * d * B) with (4 * d * level + 4 * dot k c c) by (unfold B; field; lra).
+  apply (Rmult_le_reg_l (d * d)); [nra |].
+  replace (d * d * B) with (4 * d * level + 4 * dot k c c) by (unfold B; field; lra).
   pose proof (dot_nonneg k (sub (scale (d * x k) x) (scale 2 c))) as Square. specialize (Least (scale (x k) x)).
   rewrite form_scale in Least. expand_dot. rewrite (dot_comm k x c) in Square. unfold factored in Low.
   apply (Rmult_le_compat_l d) in Least, Low; lra.
@@ -141,14 +148,16 @@ Proof.
   destruct least_eigenvalue as (d & Hd & Least), (times_operator_bound k Q) as (C & HC & Greatest).
   assert (Hc : 0 < d * norm k c) by (apply Rmult_lt_0_compat, sqrt_lt_R0; assumption).
   destruct (small_factor (d + 2 * C) (d * norm k c)) as (e & He & Small); [lra | exact Hc |].
-  exists (2 * e). split; [lra |]. intros x Above. set (W := scale (x k) x). specialize (Least W). specialize (Greatest W).
+  exists (2 * e). split; [lra |]. intros x Above. set (W := scale (x k) x). specialize (Least W).
+  specialize (Greatest W).
   assert (Work : dot k W (residual x) = factored x + form k Q W / 2).
   { unfold W, factored. rewrite form_scale, dot_scale_l, dot_residual. unfold form. field. }
   pose proof (norm_nonneg k W). pose proof (norm_nonneg k (residual x)). rewrite <- norm_squared in Least.
   assert (Short : d * norm k W <= 2 * norm k (residual x)).
   { pose proof (proj1 (Rabs_between _ _) (cauchy_schwarz k W (residual x))). nra. }
   assert (Sum : norm k c <= norm k (times k Q W) + norm k (residual x)).
-  { eapply Rle_trans; [apply (norm_near k c (times k Q W)) |]. rewrite distance_comm. apply Rplus_le_compat_l, Req_le, norm_ext.
+  { eapply Rle_trans; [apply (norm_near k c (times k Q W)) |]. rewrite distance_comm.
+    apply Rplus_le_compat_l, Req_le, norm_ext.
     intros i Hi. unfold sub, W. now rewrite (times_scale k k Q _ _ i Hi). }
   assert (Large : e <= norm k (residual x)).
   { apply (Rmult_le_reg_l (d + 2 * C)); [lra |]. apply (Rmult_le_compat_l d) in Sum, Greatest; [| lra..].
@@ -163,13 +172,15 @@ Qed.
 Theorem steep_away_from_zero : exists rate least, 0 < rate /\ forall x, least <= factored x /\
   rate * x k ^ 2 * (factored x - least) <= dot (S k) (factored_gradient x) (factored_gradient x).
 Proof.
-  destruct least_eigenvalue as (d & Hd & Least). set (floor := fun x => factored x - dot k (residual x) (residual x) / (2 * d)).
+  destruct least_eigenvalue as (d & Hd & Least).
+  set (floor := fun x => factored x - dot k (residual x) (residual x) / (2 * d)).
   assert (Floor : forall x, 2 * d * floor x = 2 * d * factored x - dot k (residual x) (residual x))
     by (intros; unfold floor; field; lra).
   assert (Convex : forall x y, floor x <= factored y).
   { intros x y. set (step := sub (scale (y k) y) (scale (x k) x)). specialize (Least step).
     assert (Taylor : factored y = factored x + dot k step (residual x) + form k Q step / 2).
-    { unfold factored, form, step. rewrite dot_residual, (dot_ext k _ _ _ _ (same_refl _ _) (times_sub k k Q _ _)), !dot_sub_r.
+    { unfold factored, form, step. rewrite dot_residual, (dot_ext k _ _ _ _ (same_refl _ _) (times_sub k k Q _ _)),
+        !dot_sub_r.
       rewrite !(dot_ext k _ _ _ _ (same_refl _ _) (times_scale k k Q _ _)). expand_dot.
       rewrite (dot_times k Q x y), (dot_comm k (times k Q x)) by auto. field. }
     pose proof (dot_nonneg k (add (scale d step) (residual x))) as Square. clearbody step. expand_dot.

@@ -10,6 +10,8 @@ Definition independent (m j : nat) (a : nat -> point) : Prop :=
 (* The form of M is negative definite on the span of j vectors, which are therefore independent. *)
 Definition negative_on (m : nat) (M : nat -> point) (j : nat) : Prop :=
   exists a, forall t, 0 <= form m M (combination j a t) -> forall l, (l < j)%nat -> t l = 0.
+Definition positive_on (m : nat) (M : nat -> point) (j : nat) : Prop :=
+  exists a, forall t, form m M (combination j a t) <= 0 -> forall l, (l < j)%nat -> t l = 0.
 Definition symmetric_matrix (m : nat) (M : nat -> point) : Prop :=
   forall i j, (i < m)%nat -> (j < m)%nat -> M i j = M j i.
 
@@ -57,7 +59,9 @@ Proof. unfold with_entry. now destruct (Nat.eq_dec j j). Qed.
 Lemma with_entry_before t j c l : (l < j)%nat -> with_entry t j c l = t l.
 Proof. unfold with_entry. destruct (Nat.eq_dec l j); [lia | reflexivity]. Qed.
 Lemma combination_longer j a t c i : combination (S j) a (with_entry t j c) i = combination j a t i + c * a j i.
-Proof. unfold combination. simpl. rewrite with_entry_at. f_equal. apply sum_ext. intros. now rewrite with_entry_before. Qed.
+Proof.
+  unfold combination. simpl. rewrite with_entry_at. f_equal. apply sum_ext. intros. now rewrite with_entry_before.
+Qed.
 
 Lemma negative_on_fewer m M j k : (j <= k)%nat -> negative_on m M k -> negative_on m M j.
 Proof.
@@ -91,7 +95,8 @@ Proof.
 Qed.
 
 (* Where the form is hardly negative, m - j linear functions control the whole vector. *)
-Theorem negative_control m M j : negative_on m M j -> exists d (f : nat -> point) e C, (d + j = m)%nat /\ 0 < e /\ 0 <= C /\
+Theorem negative_control m M j : negative_on m M j -> exists d (f : nat -> point) e C, (d + j = m)%nat /\ 0 < e /\
+  0 <= C /\
   forall w, - e * dot m w w <= form m M w -> norm m w <= C * norm d (times m f w).
 Proof.
   intros [a Negative]. destruct (equations_of_span m j a) as (d & f & Count & Spans).
@@ -108,7 +113,8 @@ Proof.
     apply Negative. rewrite <- (form_ext _ _ _ _ E). split_Rabs; lra.
   - exists d, f, (e / 4), (sqrt (2 / e)). repeat split; [exact Count | lra | apply sqrt_pos |]. intros w Hardly.
     unfold norm. rewrite <- sqrt_mult_alt by (apply Rlt_le, Rdiv_lt_0_compat; lra). apply sqrt_le_1_alt.
-    apply (Rmult_le_reg_l e _ _ He). replace (e * (2 / e * _)) with (2 * dot d (times m f w) (times m f w)) by (field; lra).
+    apply (Rmult_le_reg_l e _ _ He).
+    replace (e * (2 / e * _)) with (2 * dot d (times m f w) (times m f w)) by (field; lra).
     specialize (Large w). pose proof (Rmult_le_pos _ _ (Rlt_le _ _ He) (dot_nonneg m w)). split_Rabs; lra.
 Qed.
 
@@ -134,7 +140,8 @@ Qed.
 Section Normals.
 Variables (m j r : nat) (M a n : nat -> point).
 Hypotheses (Symmetric : symmetric_matrix m M) (Kernel : forall l v, (l < r)%nat -> dot m (n l) (times m M v) = 0)
-  (Free : independent m r n) (Negative : forall t, 0 <= form m M (combination j a t) -> forall l, (l < j)%nat -> t l = 0).
+  (Free : independent m r n) (Negative : forall t, 0 <= form m M (combination j a t)
+    -> forall l, (l < j)%nat -> t l = 0).
 
 Definition joined : nat -> point := fun l => if lt_dec l j then a l else n (l - j)%nat.
 
@@ -159,7 +166,8 @@ Proof.
   unfold form in P. rewrite Flat in P.
   assert (Rest : forall l, (l < r)%nat -> s l = 0).
   { apply Free, dot_zero. transitivity (dot m (combination r n s) w); unfold w at 1.
-    - rewrite (dot_ext _ _ _ _ _ (same_refl _ _) (combination_joined t)), dot_add_r, (dot_comm m _ (combination j a t)), Flat.
+    - rewrite (dot_ext _ _ _ _ _ (same_refl _ _) (combination_joined t)), dot_add_r, (dot_comm m _ (combination j a t)),
+        Flat.
       symmetry. apply Rplus_0_l.
     - rewrite dot_combination, dot_comm. apply dot_zero_l, dot_zero. fold w. lra. }
   intros l Hl. destruct (lt_dec l j); [auto |]. replace l with (j + (l - j))%nat by lia. apply Rest. lia.
@@ -181,5 +189,6 @@ Proof.
   { intros t Zero. apply (joined_negative m j r M a n); auto. right. symmetry. now apply dot_zero_l. }
   exists (f O). intros w Zero. destruct (Spans w) as [t E]; [intros l Hl; now replace l with O by lia |].
   rewrite (form_ext _ _ _ _ E), form_joined by assumption. apply Rnot_lt_le. intros P.
-  pose proof (Negative t (Rlt_le _ _ P)). unfold form in P. rewrite dot_combination, dot_zero_l in P; [lra | assumption].
+  pose proof (Negative t (Rlt_le _ _ P)). unfold form in P.
+  rewrite dot_combination, dot_zero_l in P; [lra | assumption].
 Qed.

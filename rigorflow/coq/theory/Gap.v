@@ -29,7 +29,8 @@ Qed.
 Lemma no_orthonormal_sequence m (u : nat -> point) : (forall n, dot m (u n) (u n) = 1) ->
   ~ forall k n, (k < n)%nat -> dot m (u k) (u n) = 0.
 Proof.
-  intros Unit Orthogonal. destruct (bolzano_weierstrass m u 1) as [p Often]; [intros; apply norm_le; rewrite ?Unit; lra |].
+  intros Unit Orthogonal. destruct (bolzano_weierstrass m u 1) as [p Often];
+    [intros; apply norm_le; rewrite ?Unit; lra |].
   destruct (Often (/ 2) ltac:(lra) O) as (k & _ & Near), (Often (/ 2) ltac:(lra) (S k)) as (n & Hn & Near').
   rewrite distance_comm in Near'. pose proof (distance_triangle m (u k) p (u n)).
   pose proof (distance_nonneg m (u k) (u n)). pose proof (norm_squared m (sub (u k) (u n))) as Square. expand_dot.
@@ -44,7 +45,8 @@ Proof.
   { intros k n Later%lt_INR. pose proof (pos_INR k). apply Rmult_lt_compat_l, Rinv_lt_contravar; nra. }
   destruct (choice (fun n u => dot m u u = 1 /\ forall v, dot m (shifted m M (mu (S n)) u) v = 0)) as [u U].
   { intros n. destruct (gap_or_eigenvector m M (mu (S n))) as [[d Gap] | Vector]; [| exact Vector].
-    destruct None. exists (mu (S n)), d. split; [| exact Gap]. split; [apply Rmult_lt_0_compat, reciprocal_positive; lra |].
+    destruct None. exists (mu (S n)), d. split; [| exact Gap].
+    split; [apply Rmult_lt_0_compat, reciprocal_positive; lra |].
     replace e with (mu O) by (unfold mu; simpl; field). apply Rlt_le, Falling. lia. }
   apply (no_orthonormal_sequence m u); [apply U |]. intros k n Later.
   pose proof (proj2 (U k) (u n)) as First. pose proof (proj2 (U n) (u k)) as Second.

@@ -21,7 +21,8 @@ Proof.
   destruct (Covers last) as [k Inside%Rabs_within]; [lra |].
   assert (exists t, c k - r k < t /\ Paid t) as (t & Ht & In).
   { apply NNPP. intros None. enough (last <= c k - r k) by lra. apply Least. intros t In. apply Rnot_lt_le. eauto. }
-  pose proof (Upper t In). destruct In as [n Enough]. enough (c k + r k <= last) by lra. apply Upper. exists (n + S k)%nat.
+  pose proof (Upper t In). destruct In as [n Enough]. enough (c k + r k <= last) by lra. apply Upper.
+  exists (n + S k)%nat.
   assert (sum n (below t) <= sum (n + S k) (below t)) by (apply sum_longer; [intros; apply Rmax_l | lia]).
   assert (Gain : below (c k + r k) k - below t k <= sum (n + S k) (fun l => below (c k + r k) l - below t l)).
   { apply (sum_term _ (fun l => below (c k + r k) l - below t l)); [| lia]. intros l _. unfold below. by_cases. }
@@ -32,7 +33,8 @@ Example interval_not_null : ~ null 1 1 (fun p => 0 <= p 0%nat <= 1).
 Proof.
   intros N. destruct (N (/ 4)) as (centre & r & Small & Covers); [lra |].
   assert (Half : forall k, 0 < (/ 2) ^ k) by (intros; apply pow_lt; lra).
-  enough (1 < 2 * / 2) by lra. apply (open_cover_is_long (fun k => centre k O) (fun k => Rabs (r k) ^ 1 + / 4 * (/ 2) ^ S k)).
+  enough (1 < 2 * / 2) by lra. apply (open_cover_is_long (fun k => centre k O) (fun k => Rabs (r k) ^ 1 + / 4 * (/ 2)
+    ^ S k)).
   - intros k. pose proof (size_nonneg (r k) 1). specialize (Half (S k)). lra.
   - intros n. rewrite sum_add, sum_scale, sum_halves. specialize (Small n). specialize (Half n). lra.
   - intros t Ht. destruct (Covers (fun _ => t) Ht) as [k Near]. exists k.

@@ -43,15 +43,18 @@ Proof.
     forall e, 0 < e -> exists T, forall t, T <= t -> Rabs (x t i - l) < e); [| exact (choice _ Limits)].
   intros i. destruct (lt_dec i m) as [Hi | Hi]; [| now exists 0].
   destruct (budget_converges (fun t => x t i) (fun t => - G (x t) i) (fun t => (L (x t) - c) * up t + / k * down t)
-    (fun t => (k / 2 * (L (x t) - c) - dot m (G (x t)) (G (x t))) * up t - down t / 2)) as [l B]; [auto | | | | now exists l].
-  - apply (continuity_plus (fun t => _ * up t)); [apply (continuity_mult (fun t => L (x t) - c)) | apply continuity_scal].
+    (fun t => (k / 2 * (L (x t) - c) - dot m (G (x t)) (G (x t))) * up t - down t / 2)) as [l B];
+      [auto | | | | now exists l].
+  - apply (continuity_plus (fun t => _ * up t));
+      [apply (continuity_mult (fun t => L (x t) - c)) | apply continuity_scal].
     + exact (curve_along (lipschitz_add _ _ (lipschitz_value S) (lipschitz_constant (- c))) C).
     + intros t. eapply derivative_continuous, derivative_exp.
     + intros t. eapply derivative_continuous, derivative_exp.
   - intros t [Above _]%Steep. apply Rplus_le_le_0_compat; apply Rmult_le_pos; try apply Rlt_le, exp_pos; [lra |].
     now apply Rlt_le, Rinv_0_lt_compat.
   - intros t Ht. split; [now apply M |]. split.
-    + pose proof (derivable_pt_lim_minus _ _ _ _ _ (moves_along (smooth_gradient S) (M t Ht)) (derivable_pt_lim_const c t)) as D.
+    + pose proof (derivable_pt_lim_minus _ _ _ _ _ (moves_along (smooth_gradient S) (M t Ht))
+        (derivable_pt_lim_const c t)) as D.
       apply (derivative_ext _ _ _ _ _ (derivable_pt_lim_plus _ _ _ _ _
         (derivable_pt_lim_mult _ _ _ _ _ D (derivative_exp (k / 2) t))
         (derivable_pt_lim_scal _ (/ k) _ _ (derivative_exp (- (k / 2)) t)))); [reflexivity |].
