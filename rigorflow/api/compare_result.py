@@ -1,7 +1,9 @@
 """What `compare` returns, and how it prints."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
+from ..checker.core.rules import LossForm
+from ..checker.core.section import Section
 from ..checker.present.results.compare import CompareFindings
 from ..reporting.formulas import typeset
 from .certified import CertifiedResult
@@ -9,14 +11,28 @@ from .certified import CertifiedResult
 
 @dataclass(frozen=True, kw_only=True)
 class CompareResult(CompareFindings, CertifiedResult):
+    def _proved(self, section: Section) -> str:
+        times = "" if self.factor == "1" else f" times {typeset(str(self.factor))}"
+        if not any(section.claimed(LossForm)):
+            return f"PROVED: the typed flow is the system's{times}."
+        flow = f" The typed flow is the system's{times}." if self.typed_flow else ""
+        return f"PROVED: the typed loss is the system's{times}, up to a constant.{flow}"
+
+    def _table(self) -> list[str]:
+        rows = [["equation", "term", "in the file", "expected"]]
+        for each in self.differences:
+            equation = f"d{each.equation}/dt" if each.equation else "loss"
+            rows.append([equation, *map(typeset, (each.term, each.file, each.expected))])
+        if not self.typed_flow:
+            rows = [row[1:] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return ["  " + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
     def _lines(self) -> list[str]:
         if self.certificate is not None:
-            times = "" if self.factor == "1" else f" times {typeset(str(self.factor))}"
-            headline = f"PROVED: the typed loss is the system's{times}, up to a constant."
-            return [headline, "", *(f"  {line}" for line in self.certificate.statements)]
-        headline = f"{self.status.upper()}: {self.reason}"
-        if not self.differences:
-            return [headline]
-        rows = [["term", "in the file", "expected"], *(list(map(typeset, astuple(row))) for row in self.differences)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return [headline, "", *("  " + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)]
+            statements = (f"  {line}" for line in self.certificate.statements)
+            return [self._proved(self.certificate.verdict.sections[0]), "", *statements]
+        lines = [f"{self.status.upper()}: {self.reason}"]
+        if self.assumed:
+            lines += ["", f"  The system is {self.assumed}."]
+        return [*lines, "", *self._table()] if self.differences else lines

@@ -1,6 +1,7 @@
-"""The terms in which a typed loss differs from a system's."""
+"""The terms in which a typed loss or a typed flow differs from a system's."""
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 
 from ..checker.core.poly import Poly
@@ -8,40 +9,71 @@ from ..checker.core.wording import listed
 from ..checker.present.results.compare import Difference
 from ..models.coefficients import Quotient
 from ..models.problem import Problem
-from ..prover.comparison import varying_terms
+from ..models.typed import Comparand
+from ..prover.comparison import Terms, flow_terms, loss_terms
 from ..reporting.formulas import write_monomial, write_quotient
 
 # A factor that is not positive at one of these is refuted; any other must still be proved positive.
 SAMPLED_COUNTS = (1, 2, 3, 10, 10**17)
+MOST_NAMED = 6
 ONE = Quotient(Poly.of(1), Poly.of(1))
+MINUS_ONE = Quotient(Poly.of(-1), Poly.of(1))
 ZERO = Quotient(Poly.of(0), Poly.of(1))
 
 
-def mismatch(problem: Problem, form: Poly) -> tuple[str, tuple[Difference, ...]] | None:
-    """Why the typed loss is not a positive multiple of the system's plus a constant, if it is not."""
-    own, typed = varying_terms(problem.system.loss, problem), varying_terms(form, problem)
+def _ratios(own: Terms, typed: Terms) -> Counter[Quotient]:
+    return Counter(typed[place].over(own[place]) for place in own if place in typed)
+
+
+def _is_positive(ratio: Quotient, problem: Problem) -> bool:
     counts = problem.inverses.values()
-    samples = [{**problem.parameters, **dict.fromkeys(counts, Fraction(value))} for value in SAMPLED_COUNTS]
-    ratios = Counter(typed[monomial].over(own[monomial]) for monomial in own if monomial in typed)
-    positive = [ratio for ratio in ratios if all(ratio.sign_at(sample) > 0 for sample in samples)]
-    factor = max([ONE, *positive], key=lambda ratio: ratios[ratio])
-    pairs = {m: (typed.get(m, ZERO), own.get(m, ZERO).times(factor)) for m in {**own, **typed}}
-    differences = tuple(
-        Difference(write_monomial(monomial), write_quotient(found), write_quotient(expected))
-        for monomial, (found, expected) in pairs.items()
+    samples = ({**problem.parameters, **dict.fromkeys(counts, Fraction(value))} for value in SAMPLED_COUNTS)
+    return all(ratio.sign_at(sample) > 0 for sample in samples)
+
+
+def _differences(own: Terms, typed: Terms, factor: Quotient) -> list[Difference]:
+    pairs = {place: (typed.get(place, ZERO), own.get(place, ZERO).times(factor)) for place in {**own, **typed}}
+    return [
+        Difference(write_monomial(monomial) or "1", write_quotient(found), write_quotient(expected), equation)
+        for (equation, monomial), (found, expected) in pairs.items()
         if found != expected
-    )
-    if not differences:
-        return None
+    ]
+
+
+def _reason(
+    what: str, own: Terms, typed: Terms, factor: Quotient, differences: Sequence[Difference], problem: Problem
+) -> str:
+    ratios = _ratios(own, typed)
     if len(ratios) == 1 and own.keys() == typed.keys():
-        ratio = write_quotient(next(iter(ratios)))
-        return f"the typed loss is the system's times {ratio}, which is not always positive", differences
-    names = [difference.term for difference in differences]
-    reason = "the typed loss differs from the system's"
-    if factor != ONE:
-        reason += f" times {write_quotient(factor)}"
-    reason += f" in {listed(names if len(names) <= 6 else [*names[:5], f'{len(names) - 5} more terms'])}"
-    for count in counts:
+        (ratio,) = ratios
+        multiple = f"the typed {what} is the system's times {write_quotient(ratio)}"
+        if _is_positive(ratio, problem):
+            return f"{multiple}, but the factor that fits the typed loss is {write_quotient(factor)}"
+        sign = "; a derivative in time is minus the gradient" if (what, ratio) == ("flow", MINUS_ONE) else ""
+        return f"{multiple}, which is not always positive{sign}"
+    names = [f"the term {each.term} of d{each.equation}/dt" if each.equation else each.term for each in differences]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more terms"]
+    times = "" if factor == ONE else f" times {write_quotient(factor)}"
+    reason = f"the typed {what} differs from the system's{times} in {listed(names)}"
+    for count in problem.inverses.values():
         if not any(count in (a * b).symbols() for a, b in typed.values()):
             reason += f"; it holds no {count}, so add --set {count}=VALUE if it is meant for one {count}"
-    return reason, differences
+    return reason
+
+
+def mismatch(problem: Problem, given: Comparand) -> tuple[str, tuple[Difference, ...]] | None:
+    """Why the loss and the flow that were typed are not one positive multiple of the system's, if they are not."""
+    parts = {}
+    if given.loss is not None:
+        parts["loss"] = loss_terms(problem, given.loss)
+    if given.flow:
+        parts["flow"] = flow_terms(problem, given.velocities)
+    ratios = _ratios(*next(iter(parts.values())))
+    factor = max([ONE, *(ratio for ratio in ratios if _is_positive(ratio, problem))], key=lambda ratio: ratios[ratio])
+    reasons, differences = [], []
+    for what, (own, typed) in parts.items():
+        if found := _differences(own, typed, factor):
+            reasons.append(_reason(what, own, typed, factor, found, problem))
+            differences += found
+    return ("; and ".join(reasons), tuple(differences)) if differences else None

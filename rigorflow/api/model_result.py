@@ -67,6 +67,8 @@ def _text(problem: Problem, section: Section) -> str:
     if context.parameters and not system.model:
         domain = f", with {plain(say.atoms(context.domain))}" if context.domain else ""
         lines.append(f"Symbols: {', '.join(context.parameters)}{domain}")
+    if context.typed:
+        lines += ["", textwrap.fill(plain(context.typed.words(say)), COLUMNS, break_long_words=False)]
     lines += ["", "Loss", _equation(say.loss_letter, system.loss, problem)]
     lines += ["", f"Flow (minus the gradient of {say.loss_letter})"]
     lines += (_equation(f"d{name}/d{say.time}", velocity, problem) for name, velocity in flow.items())

@@ -1,4 +1,4 @@
-"""A system and a typed loss, brought into the same symbols so that they can be compared."""
+"""A system and a typed loss or flow, brought into the same symbols so that they can be compared."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,10 +6,12 @@ from dataclasses import replace
 from ..checker.core.atoms import compare, eq
 from ..checker.core.poly import Poly
 from ..errors import InputError
+from ..models.expansion import Expanded
 from ..models.names import unused_name
 from ..models.numbers import SYMBOLIC
 from ..models.problem import Problem
-from ..models.symbols import Range, cancelled, cleared, read_range
+from ..models.symbols import Range, cleared, read_range
+from ..models.typed import Comparand
 from .systems import Settings, built_in, read_settings, user_loss
 
 
@@ -28,10 +30,11 @@ def _load_system(system: object, settings: Mapping[str, object]) -> tuple[Proble
         return loss.problem(own), list(loss.ranges.values()), set(own)
 
 
-def _inverted(typed: Problem, inverse: str, count: str) -> Problem:
+def _inverted(expanded: Expanded, inverse: str, count: str) -> Expanded:
     """The same loss with n = 1/N for a count N. A divisor p(N) of degree k is q(n)/nᵏ, where q has the sign of p."""
+    typed = expanded.problem
     n, taken = Poly.symbol(inverse), {*typed.parameters, *typed.reciprocals, *typed.system.variables}
-    if inverse in typed.system.loss.symbols():
+    if inverse in expanded.comparand.symbols():
         advice = f'write the loss with {count}, or put {inverse} = "1/{count}" under [parameters]'
         raise InputError(f"the system uses {inverse} for 1/{count}: {advice}")
     length = unused_name(f"inv_{inverse}", taken)
@@ -43,18 +46,33 @@ def _inverted(typed: Problem, inverse: str, count: str) -> Problem:
         else:
             reciprocals[name] = eq(turned).poly
             values[name] = Poly.symbol(name) * scale * (1 if reciprocals[name] == turned else -1)
-    loss = cancelled(typed.system.loss.substitute(values), reciprocals)
+    given = expanded.comparand.substitute(values, reciprocals)
+    used = given.symbols()
     atoms = (compare(cleared(atom.poly, {count: n})[0], atom.relation) for atom in typed.domain)
-    return Problem(
-        replace(typed.system, loss=loss),
+    problem = Problem(
+        typed.system,
         parameters={name: value for name, value in typed.parameters.items() if name not in (count, inverse)},
         domain=tuple(atom for atom in atoms if atom.truth is None),
-        reciprocals={name: divisor for name, divisor in reciprocals.items() if name in loss.symbols()},
+        reciprocals={name: divisor for name, divisor in reciprocals.items() if name in used},
     )
+    return Expanded(problem, given)
 
 
-def _joined(problem: Problem, typed: Problem) -> tuple[Problem, Poly]:
-    """The system with the typed loss's symbols besides its own, and the typed loss."""
+def _without_name(given: Comparand, name: str) -> Comparand:
+    return given.mapped(lambda poly: poly, lambda typed: typed.inlined(name) if name in typed.definitions else typed)
+
+
+def _check_variables(expanded: Expanded, variables: tuple[str, ...]) -> None:
+    if strangers := [name for name in expanded.problem.system.variables if name not in variables]:
+        raise InputError(f"the system has no variable '{strangers[0]}'; its variables are {', '.join(variables)}")
+    velocities = expanded.comparand.velocities
+    if velocities and (missing := [name for name in variables if name not in velocities]):
+        raise InputError(f"[flow] must give each variable's derivative in time, and lacks that of '{missing[0]}'")
+
+
+def _joined(problem: Problem, expanded: Expanded) -> tuple[Problem, Comparand]:
+    """The system with the file's symbols besides its own, and what the file gives."""
+    typed = expanded.problem
     parameters, reciprocals = {**typed.parameters, **problem.parameters}, dict(problem.reciprocals)
     taken = {*problem.system.variables, *problem.system.invariants, *parameters}
     renamed = {}
@@ -64,11 +82,11 @@ def _joined(problem: Problem, typed: Problem) -> tuple[Problem, Poly]:
         reciprocals[new_name], renamed[name] = divisor, Poly.symbol(new_name)
     domain = tuple(dict.fromkeys([*problem.domain, *typed.domain]))
     joined = replace(problem, parameters=parameters, domain=domain, reciprocals=reciprocals)
-    return joined, typed.system.loss.substitute(renamed)
+    return joined, expanded.comparand.substitute(renamed, {})
 
 
-def load_pair(system: object, file: object, settings: Settings | None) -> tuple[Problem, Poly]:
-    """A problem for the system, and the loss that the file gives, in that problem's symbols."""
+def load_pair(system: object, file: object, settings: Settings | None) -> tuple[Problem, Comparand]:
+    """A problem for the system, and the loss and the flow that the file gives, in that problem's symbols."""
     named = read_settings(settings)
     problem, spans, used = _load_system(system, named)
     variables = problem.system.variables
@@ -78,11 +96,14 @@ def load_pair(system: object, file: object, settings: Settings | None) -> tuple[
         if clash := [name for name in variables if name in loss.names and name not in loss.variables]:
             raise InputError(f"'{clash[0]}' is a variable of the system, so it must be listed in 'variables'")
         constants = {*loss.parameters, *loss.ranges}
-        typed = loss.problem({name: value for name, value in named.items() if name in constants or name not in used})
-        if strangers := [name for name in typed.system.variables if name not in variables]:
-            raise InputError(f"the system has no variable '{strangers[0]}'; its variables are {', '.join(variables)}")
+        own = {name: value for name, value in named.items() if name in constants or name not in used}
+        expanded = loss.with_flow(own)
+        _check_variables(expanded, variables)
         offer = built_in(system)
         for inverse, count in offer.counts.items() if offer else ():
-            if count in typed.parameters:
-                typed = _inverted(typed, inverse, count)
-    return _joined(problem, typed)
+            if count in expanded.problem.parameters:
+                expanded = _inverted(expanded, inverse, count)
+            else:
+                # The system's title gives the count its value already.
+                expanded = replace(expanded, comparand=_without_name(expanded.comparand, count))
+    return _joined(problem, expanded)

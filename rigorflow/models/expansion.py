@@ -1,5 +1,6 @@
 """Expanding the formulas of a user's loss, within the limits on work."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,19 +9,19 @@ from ..checker.core import limits
 from ..checker.core.limits import Refusal, metered
 from ..checker.core.poly import Poly
 from ..checker.core.system import System
+from ..checker.formulas.matrices import Matrix, check_same_shape, check_shape
+from ..checker.formulas.tree import Formula
 from ..errors import InputError, shown
 from . import terms
 from .declarations import TOO_MANY, Declaration
 from .expression import BASE_WORK, PlacedError, parse
 from .from_sympy import convert, is_sympy, kind_of
-from .matrices import Matrix, check_same_shape, check_shape
 from .names import suggestion
 from .numbers import exact_number
 from .problem import Problem
 from .symbols import Range, Symbols, cancelled, cleared
 from .terms import Scope, Term
-from .tree import Formula
-from .typed import Typed
+from .typed import Comparand, Equation, Typed
 
 WORK_PER_TERM = 800
 PARAMETER_DEPTH = 8
@@ -39,20 +40,9 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Equation:
-    """A line of [flow]: the derivative in time of a variable, or of each entry of a matrix of them."""
-
-    name: str
-    velocities: Mapping[str, Poly]
-    subject: Typed | None
-    typed: Typed | None
-
-
-@dataclass(frozen=True)
 class Expanded:
     problem: Problem  # its loss is 0 if only the flow is given
-    has_loss: bool
-    flow: tuple[Equation, ...]
+    comparand: Comparand
 
 
 def is_array(value: object) -> bool:
@@ -173,7 +163,7 @@ class _Expansion:
         check_same_shape(subject.value, term.value, what)
         moved = (min(entry.symbols()) for entry in subject.value.entries)
         velocities = dict(zip(moved, self._entries(term.value, what), strict=True))
-        return Equation(name, velocities, *(Typed.of(part.form, self._definitions) for part in (subject, term)))
+        return Equation(velocities, *(Typed.of(part.form, self._definitions) for part in (subject, term)))
 
     def expanded(self) -> Expanded:
         source = self._source
@@ -190,18 +180,20 @@ class _Expansion:
             }
             flow = tuple(self._equation(name, value, variables) for name, value in source.flow or ())
         system = System(variables, loss, invariants)
-        velocities = (velocity for equation in flow for velocity in equation.velocities.values())
-        used = set().union(*(poly.symbols() for poly in (loss, *invariants.values(), *velocities)))
+        if twice := [name for name, count in Counter(n for each in flow for n in each.velocities).items() if count > 1]:
+            raise InputError(f"[flow] gives '{twice[0]}' twice")
+        comparand = Comparand(loss if source.losses else None, typed, flow)
+        used = set().union(*(poly.symbols() for poly in (loss, *invariants.values())))
         # A divisor that cancels, as in N*(x/N), is still needed to confirm the typed form. Only a comparison keeps it.
         if source.flow is not None:
-            used = used.union(*(form.symbols() for form in (typed, *(equation.typed for equation in flow)) if form))
+            used |= comparand.symbols()
         elif typed and (typed.symbols() - used) & self._symbols.reciprocals.keys():
             typed = None
         reciprocals = {name: divisor for name, divisor in self._symbols.reciprocals.items() if name in used}
         with metered(BASE_WORK + WORK_PER_TERM * len(loss.terms)):
             _check_invariants(system, reciprocals)
         problem = Problem(system, None, samples, self._symbols.domain(reciprocals), reciprocals, typed=typed)
-        return Expanded(problem, bool(source.losses), flow)
+        return Expanded(problem, comparand)
 
 
 def _check_invariants(system: System, reciprocals: Mapping[str, Poly]) -> None:

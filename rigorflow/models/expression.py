@@ -18,11 +18,11 @@ from typing import NamedTuple
 
 from ..checker.core import limits
 from ..checker.core.limits import Refusal, spend
+from ..checker.formulas.matrices import check_same_shape
 from ..checker.present.terminal import printable
 from ..errors import InputError, shown
 from . import terms
 from .functions import FUNCTIONS, called, indexed
-from .matrices import check_same_shape
 from .names import normal_name
 from .numbers import exact_number
 from .terms import Scope, Term, applied
@@ -148,10 +148,10 @@ class _Parser:
     def _sum(self, depth: int) -> Term:
         start, parts = self._next, [self._product(depth)]
         while self._next.kind in ("+", "-"):
-            sign = self._next
-            parts.append(self._product(depth))
+            sign, part = self._take(), self._product(depth)
             with self._blaming(sign):
-                check_same_shape(parts[0].value, parts[-1].value, "a sum" if sign.kind == "+" else "a difference")
+                check_same_shape(parts[0].value, part.value, "a sum" if sign.kind == "+" else "a difference")
+                parts.append(part if sign.kind == "+" else applied("-", [part]))
         with self._blaming(start):
             return terms.added(parts)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from ..checker.core import limits
 from ..checker.core.limits import spend
+from ..checker.formulas.matrices import check_shape
 from ..errors import InputError, shown
 from . import terms
 from .functions import indexed
-from .matrices import check_shape
 from .names import entry_name, identifier, normal_name
 from .numbers import exact_number
 from .terms import Scope, Term, applied, whole_number

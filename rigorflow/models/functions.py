@@ -49,10 +49,4 @@ def indexed(matrix: Term, indices: Sequence[Term]) -> Term:
     places = [whole_number(index, "an index") for index in indices]
     if not matrix.is_matrix:
         raise InputError("a scalar has no entries; to group, use round brackets")
-    if len(places) == 1 and matrix.value.columns == 1:
-        places = [places[0], 1]
-    elif len(places) == 1 and matrix.value.rows == 1:
-        places = [1, places[0]]
-    if len(places) != 2:
-        raise InputError(f"an entry of {matrix.value.shape} has two indices, as in A[1, 2]")
     return applied("entry", [matrix], *places)

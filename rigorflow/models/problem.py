@@ -52,5 +52,6 @@ class Problem:
             "domain": [write_atom(atom) for atom in self.domain],
             "reciprocals": written(self.reciprocals),
             "leaf": written(self.leaf),
+            "typed": self.typed and self.typed.written(),
         }
         return {key: value for key, value in heading.items() if value}

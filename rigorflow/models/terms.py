@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from ..checker.core import limits
 from ..checker.core.poly import Poly, monomial_product
+from ..checker.formulas.matrices import Matrix, check_shape, scalar, tabulated
+from ..checker.formulas.tree import NODES, Formula, Operation, operate
 from ..errors import InputError
-from .matrices import Matrix, check_shape, scalar, tabulated
-from .tree import DEPTH, NODES, Formula, Operation, operate
 
+DEPTH = 24  # of a typed form, well within the nesting that a certificate allows
 MOST_TERMS_SQUARED = 1_100
 GIVE_SCALARS = ("trace", "sum", "dot", "norm", "entry")
 

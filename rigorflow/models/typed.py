@@ -1,11 +1,12 @@
-"""A formula as it was typed, with the definitions of its names: what a certificate holds of it."""
+"""Formulas as they were typed, with the definitions of their names: what a certificate holds of them."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ..checker.core.poly import Poly
 from ..checker.core.syntax import write_poly
-from .tree import NODES, Formula, Operation
+from ..checker.formulas.tree import NODES, Formula, Operation
+from .symbols import cancelled
 
 
 def _parts(formula: Formula) -> Iterator[Formula]:
@@ -59,6 +60,50 @@ class Typed:
     def substitute(self, values: Mapping[str, Poly]) -> "Typed":
         return self._mapped(lambda leaf: leaf.substitute(values) if isinstance(leaf, Poly) else leaf)
 
+    def inlined(self, name: str) -> "Typed":
+        """With a name's definition in its place."""
+        mapped = self._mapped(lambda leaf: self.definitions[name] if leaf == name else leaf)
+        return Typed(mapped.formula, {other: value for other, value in mapped.definitions.items() if other != name})
+
     def written(self) -> dict[str, object]:
         definitions = [[name, _written(formula)] for name, formula in self.definitions.items()]
         return {"formula": _written(self.formula), **({"definitions": definitions} if definitions else {})}
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A line of [flow]: the derivative in time of a variable, or of each entry of a matrix of them."""
+
+    velocities: Mapping[str, Poly]
+    subject: Typed | None
+    typed: Typed | None
+
+
+@dataclass(frozen=True)
+class Comparand:
+    """What a file gives to be compared with a system: a loss, a flow, or both."""
+
+    loss: Poly | None
+    typed_loss: Typed | None
+    flow: tuple[Equation, ...]
+
+    @property
+    def velocities(self) -> dict[str, Poly]:
+        return {name: velocity for equation in self.flow for name, velocity in equation.velocities.items()}
+
+    def symbols(self) -> set[str]:
+        parts = (self.loss, self.typed_loss, *self.velocities.values(), *(equation.typed for equation in self.flow))
+        return {name for part in parts if part for name in part.symbols()}
+
+    def mapped(self, expanded: Callable[[Poly], Poly], typed: Callable[[Typed], Typed]) -> "Comparand":
+        def changed(equation: Equation) -> Equation:
+            velocities = {name: expanded(velocity) for name, velocity in equation.velocities.items()}
+            return Equation(velocities, equation.subject, equation.typed and typed(equation.typed))
+
+        loss = None if self.loss is None else expanded(self.loss)
+        return Comparand(loss, self.typed_loss and typed(self.typed_loss), tuple(map(changed, self.flow)))
+
+    def substitute(self, values: Mapping[str, Poly], reciprocals: Mapping[str, Poly]) -> "Comparand":
+        return self.mapped(
+            lambda poly: cancelled(poly.substitute(values), reciprocals), lambda typed: typed.substitute(values)
+        )

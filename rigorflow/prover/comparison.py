@@ -1,34 +1,78 @@
-"""The step that shows a typed loss to be a positive multiple of the system's, plus a constant."""
+"""The steps that show a typed loss, and a typed flow, to be a positive multiple of the system's."""
+
+from collections.abc import Mapping
 
 from ..checker.core import rules
 from ..checker.core.poly import Monomial, Poly
+from ..checker.formulas import rules as typed_rules
 from ..exact.factoring import factorise
 from ..models.coefficients import Quotient, by_monomial, coefficients
 from ..models.problem import Problem
 from ..models.symbols import cancelled, cleared
+from ..models.typed import Comparand, Equation, Typed
 from .derivation import Derivation
 
+# Each coefficient, by its place: the variable in whose equation it stands, or None for the loss, and its monomial.
+Terms = dict[tuple[str | None, Monomial], Quotient]
 
-def varying_terms(poly: Poly, problem: Problem) -> dict[Monomial, Quotient]:
-    return {monomial: value for monomial, value in coefficients(poly, problem).items() if monomial}
+
+def loss_terms(problem: Problem, form: Poly) -> tuple[Terms, Terms]:
+    """The system's terms and the typed ones, without the constant."""
+
+    def terms(poly: Poly) -> Terms:
+        return {(None, monomial): value for monomial, value in coefficients(poly, problem).items() if monomial}
+
+    return terms(problem.system.loss), terms(form)
 
 
-def _ratio(derivation: Derivation, form: Poly) -> Poly:
-    """The form's first coefficient over the loss's. A divisor that has no reciprocal yet is given one."""
-    problem = derivation.problem
-    own, typed = (by_monomial(poly, problem.system.variables) for poly in (problem.system.loss, form))
-    monomial = next(iter(varying_terms(problem.system.loss, problem)), None)
-    if monomial is None:
+def flow_terms(problem: Problem, velocities: Mapping[str, Poly]) -> tuple[Terms, Terms]:
+    """The system's terms and the typed ones."""
+
+    def terms(polys: Mapping[str, Poly]) -> Terms:
+        return {(name, m): value for name, poly in polys.items() for m, value in coefficients(poly, problem).items()}
+
+    return terms({name: -problem.system.loss.derivative(name) for name in velocities}), terms(velocities)
+
+
+def _factor(derivation: Derivation, given: Comparand) -> Poly:
+    """The first typed coefficient over the system's. A divisor that has no reciprocal yet is given one."""
+    problem, loss = derivation.problem, derivation.problem.system.loss
+    own, _ = flow_terms(problem, given.velocities) if given.loss is None else loss_terms(problem, given.loss)
+    if not own:
         return Poly.of(1)
-    top, bottom = (Quotient(*cleared(terms[monomial], problem.reciprocals)) for terms in (typed, own))
+    name, monomial = next(iter(own))
+    pair = (given.loss or Poly.of(0), loss) if name is None else (given.velocities[name], -loss.derivative(name))
+    top, bottom = (
+        Quotient(*cleared(by_monomial(poly, problem.system.variables)[monomial], problem.reciprocals)) for poly in pair
+    )
     numerator, denominator = top.over(bottom)
     number = denominator.number()
     scale, divisors = (number, []) if number else factorise(denominator)
     return Poly.product([numerator / scale, *(derivation.reciprocal(divisor) ** power for divisor, power in divisors)])
 
 
-def prove_loss_form(derivation: Derivation, form: Poly) -> rules.LossForm:
-    problem, factor = derivation.problem, _ratio(derivation, form)
+def _loss_form(derivation: Derivation, form: Poly, typed: Typed | None, factor: Poly) -> rules.LossForm:
+    problem = derivation.problem
     origin = dict.fromkeys(problem.system.variables, 0)
     constant = cancelled(form.substitute(origin) - factor * problem.system.loss.substitute(origin), problem.reciprocals)
-    return derivation.take(rules.loss_form, {"form": form, "factor": factor, "constant": constant})
+    witness = {"form": form, "factor": factor, "constant": constant}
+    if typed is None:
+        return derivation.take(rules.loss_form, witness)
+    return derivation.take(typed_rules.loss_form, {**witness, "typed": typed.written()})
+
+
+def _sides(equation: Equation) -> list[tuple[Typed, Typed]]:
+    """The equation as it was typed or, if that is too long, expanded and for each variable."""
+    if equation.subject and equation.typed:
+        return [(equation.subject, equation.typed)]
+    return [(Typed(Poly.symbol(name), {}), Typed(velocity, {})) for name, velocity in equation.velocities.items()]
+
+
+def claim_comparison(derivation: Derivation, given: Comparand) -> None:
+    """Claim the loss, then each equation of the flow. `mismatch` must have found no difference."""
+    factor = _factor(derivation, given)
+    if given.loss is not None:
+        derivation.claim(_loss_form(derivation, given.loss, given.typed_loss, factor))
+    for subject, typed in (sides for equation in given.flow for sides in _sides(equation)):
+        witness = {"subject": subject.written(), "typed": typed.written(), "factor": factor}
+        derivation.claim(derivation.take(typed_rules.flow, witness))

@@ -25,6 +25,8 @@ SYMBOLS = {
     "∂": r"\partial",
     "∇": r"\nabla",
     "√": r"\surd",
+    "‖": r"\|",
+    "∘": r"\circ",
     "⟨": r"\langle",
     "⟩": r"\rangle",
     "½": r"\tfrac12",
@@ -40,11 +42,11 @@ LETTERS = {"Ł": r"{\L}", "ł": r"{\l}", "Ø": r"{\O}", "ø": r"{\o}", "ß": r"{
 LETTERS |= {"–": r"{\textendash}", "“": r"{\textquotedblleft}", "”": r"{\textquotedblright}"}
 ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0308\u030a\u030c\u0327", "`'^~=u\"rvc", strict=True))
 SPECIAL = '\\{}$&#^_%~<>|"`'
-OPERATORS = ("exp", "diag", "Tr")
+OPERATORS = ("exp", "diag", "Tr", "sum")
 # A formula may break after so many characters, and a root or a fraction longer than this is set flat.
 UNBROKEN = 24
 TOKEN = re.compile(
-    rf"(?P<signs>{SIGNS})|(?P<operator>(?:{'|'.join(OPERATORS)})(?=\())|(?P<name>{IDENTIFIER})|(?P<power>{POWER})"
+    rf"(?P<signs>{SIGNS})|(?P<operator>(?:{'|'.join(OPERATORS)})(?=\())|(?P<name>{IDENTIFIER})|(?P<power>∘?{POWER})"
     r"|(?P<root>√\((?P<radicand>(?:[^()]{1,40}|\([^()]{1,20}\)/\([^()]{1,12}\)))\))"
     r"|(?P<fraction>(?<![0-9./])(?P<top>[0-9]{1,12})/(?P<bottom>[0-9]{1,12})(?=·))"
     r"|(?P<digits>[0-9]{1,20})|(?P<other>.)",
@@ -90,7 +92,7 @@ def _signs(text: str) -> str:
 
 
 def _power(text: str) -> str:
-    return "^{" + text.translate(RAISED).replace("T", r"\mathsf{T}") + "}"
+    return "^{" + text.translate(RAISED).replace("T", r"\mathsf{T}").replace("∘", r"\circ ") + "}"
 
 
 def _token(token: re.Match[str]) -> str:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import sympy
@@ -8,6 +9,7 @@ import rigorflow
 TYPED = "((N+2)/N*((v*U)^2 + (z*Z)^2) + (3*N+6)/N*(v*Z)^2 + ((N+8)/N + 15/N^2)*(z*U)^2)/2"
 TYPED += " + (2*N+7)/N*v*U*z*Z - v*U - z*Z"
 N = sympy.Symbol("N")
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
 
 def typed(formula=TYPED, **tables):
@@ -114,3 +116,112 @@ def test_two_loss_files():
 def test_bad_input(description, settings, cause):
     with pytest.raises(rigorflow.InputError, match=cause):
         rigorflow.compare("icl-1d", description, set=settings)
+
+
+# By hand, from L = ½(αp² + αq² + βr² + δs²) + γpq − p − q with p = vU, q = zZ, r = vZ and s = zU.
+FLOW = {
+    "U": "v - α*v^2*U - δ*z^2*U - γ*v*z*Z",
+    "z": "Z - α*Z^2*z - δ*U^2*z - γ*v*U*Z",
+    "Z": "z - α*z^2*Z - β*v^2*Z - γ*v*U*z",
+    "v": "U - α*U^2*v - β*Z^2*v - γ*U*z*Z",
+}
+CONSTANTS = {"α": "(N + 2)/N", "β": "(3*N + 6)/N", "γ": "(2*N + 7)/N", "δ": "(N + 8)/N + 15/N^2"}
+
+
+def typed_flow(pattern="{}", **changes):
+    flow = {name: pattern.format(formula) for name, formula in FLOW.items()} | changes
+    return {"variables": [*FLOW], "flow": flow, "parameters": CONSTANTS}
+
+
+def test_the_four_gradients(command, tmp_path):
+    out = tmp_path / "flow.json"
+    outcome = command("compare", "icl-1d", EXAMPLES / "icl-1d-flow.toml", "--out", out, "--json")
+    assert (outcome.code, outcome.json["factor"], [*outcome.json["typed_flow"]]) == (0, "1", [*FLOW])
+    assert "Λ = 1" in outcome.json["assumed"]
+    (checked,) = command("verify", out, "--json").json["certificates"]
+    assert checked["result"] == outcome.json
+    assert checked["sections"][0]["claims"][0] == (
+        "Along every orbit, dU/dt = v − α·v²·U − δ·z²·U − γ·v·z·Z, "
+        "where α = (N + 2)/N, γ = (2·N + 7)/N and δ = (N + 8)/N + 15/N²."
+    )
+
+
+def test_a_typo_in_one_gradient_that_vanishes_at_one():
+    wrong = typed_flow(z=FLOW["z"].replace("δ", "((N + 8)/N + 15/N)"))
+    result = rigorflow.compare("icl-1d", wrong)
+    assert (result.status, result.certificate, result.typed_loss) == ("rejected", None, "")
+    expected = {"equation": "z", "term": "U^2*z", "file": "(-N - 23)/N", "expected": "(-N^2 - 8*N - 15)/N^2"}
+    assert result.to_json()["differences"] == [expected]
+    assert "the term U^2*z of dz/dt" in result.reason
+    assert "Λ = 1" in str(result)
+    assert rigorflow.compare("icl-1d", wrong, set={"N": 1}).status == "proved"
+
+
+@pytest.mark.parametrize("factor", ["1/2", "N/(N + 1)", "N^2"])
+def test_the_flow_may_have_a_factor(factor):
+    result = rigorflow.compare("icl-1d", typed_flow(f"({factor})*({{}})"))
+    assert sympy.simplify(sympy.sympify(f"{result.factor} - ({factor})", {"N": N})) == 0
+
+
+@pytest.mark.parametrize(
+    ("description", "reason", "equations"),
+    [
+        (typed_flow("-({})"), "a derivative in time is minus the gradient", {*FLOW}),
+        (typed_flow(v=f"2*({FLOW['v']})"), "of dv/dt", {"v"}),
+        (typed_flow(Z=f"{FLOW['Z']} + 1"), "the term 1 of dZ/dt", {"Z"}),
+        (typed_flow() | {"loss": f"({TYPED})/2"}, "the factor that fits the typed loss is 1/2", {*FLOW}),
+        (typed_flow() | {"loss": f"{TYPED} + U"}, "the typed loss differs from the system's in U", {None}),
+    ],
+)
+def test_a_flow_that_differs(description, reason, equations):
+    result = rigorflow.compare("icl-1d", description)
+    assert reason in result.reason
+    assert {difference.equation for difference in result.differences} == equations
+
+
+def test_a_loss_beside_its_flow():
+    result = rigorflow.compare("icl-1d", typed_flow("({})/2") | {"loss": f"({TYPED})/2 + 3"})
+    assert (result.factor, result.constant, len(result.certificate.verdict.claims(0))) == ("1/2", "3", 5)
+
+
+def test_a_flow_of_matrices_names_the_covariance_that_it_assumed():
+    parameters = {"S": "diag(1, 2)", "Γ": "(1 + 1/N)*S + tr(S)/N*identity(2)"}
+    flow = {"U": "v*S^2 - v^2*Γ*S*U*S", "v": "tr(S^2*U') - v*tr(Γ*S*U*S*U')"}
+    description = {"variables": ["U[2,2]", "v"], "flow": flow, "parameters": parameters}
+    result = rigorflow.compare("icl-simplified", description)
+    assert "dU/dt = v·S² − v²·Γ·S·U·S, where U = (U11, U12; U21, U22)" in str(result)
+    other = rigorflow.compare("icl-simplified", description, set={"cov": "1,3"})
+    assert (result.status, other.status) == ("proved", "rejected")
+    assert "Λ = diag(1, 3)" in str(other)
+
+
+def test_a_flow_too_long_to_be_kept_as_typed():
+    system = {"variables": ["u[2]"], "loss": "‖u‖^2"}
+    result = rigorflow.compare(system, {"variables": ["u[2]"], "flow": {"u": "-2*u" + " + 0*u" * 400}})
+    assert result.certificate.statements[-1] == "Along every orbit, du2/dt = −2·u2."
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"flow": {"U": "v"}}, "lacks that of 'z'"),
+        ({"flow": {}}, "is empty"),
+        ({"flow": "v"}, "must be a table"),
+        ({"flow": FLOW | {"u": "v"}}, "'u', which is not a variable; did you mean 'U'"),
+        ({"flow": FLOW | {"loss": "v"}}, "must stand above"),
+        ({"flow": FLOW | {"z": "2U"}}, "in the flow of 'z', at character 2"),
+        ({"flow": FLOW | {"z": "[U, v]"}}, "not a scalar and a 2×1 matrix"),
+        ({"variables": ["w[1]"], "flow": {"w": "w", "w1": "w1"}}, "'w1' twice"),
+    ],
+)
+def test_a_bad_flow(change, cause):
+    with pytest.raises(rigorflow.InputError, match=cause):
+        rigorflow.compare("icl-1d", typed_flow() | change)
+
+
+def test_only_compare_takes_a_flow_alone(command):
+    path = EXAMPLES / "icl-1d-flow.toml"
+    for arguments in (["model", path], ["analyze", path], ["compare", path, path]):
+        outcome = command(*arguments)
+        assert outcome.code == 2
+        assert "a [flow] but no 'loss'" in outcome.err

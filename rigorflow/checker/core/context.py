@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Any, Protocol
 
 from . import limits
 from .atoms import Atom, eq, ge, gt, le
@@ -55,6 +56,17 @@ class Region:
         return hash(self.label)
 
 
+class LossAsTyped(Protocol):
+    """A form of the loss that the layer `formulas` has confirmed."""
+
+    @property
+    def meanings(self) -> list[tuple[str, object]]:
+        """Each name that the form defines, with its value."""
+
+    def words(self, say: Any) -> str:
+        """The sentence that gives the loss, in a `Wording` of this context."""
+
+
 @dataclass
 class Context:
     """A fact of a section holds for all values of the parameters in the domain (and in the fact's case)."""
@@ -68,6 +80,7 @@ class Context:
     definitions: dict[str, Definition] = field(default_factory=dict)
     regions: dict[str, Region] = field(default_factory=dict)
     printed_names: set[str] = field(default_factory=set)
+    typed: LossAsTyped | None = None
 
     @property
     def constant_symbols(self) -> set[str]:

@@ -79,4 +79,7 @@ def read_heading(fields: Fields, used: set[str]) -> Context:
         context.add_definition(Definition(name, Poly.of(1), divisor, root=False))
     for name, invariant in system.invariants.items():
         demand(context.vanishes(system.rate_of_change(invariant)), f"{quoted(name)} is not constant on orbits")
+    context.typed = fields.optional(
+        "typed", lambda value: layers.load("formulas.loss", used).read_typed_loss(value, context)
+    )
     return context

@@ -12,6 +12,7 @@ LAYERS = {
     "core": (),
     "dynamics": ("core",),
     "icl": ("core",),
+    "formulas": ("core",),
     "vectors": ("core", "dynamics"),
     "enclosures": ("core", "dynamics"),
     "elimination": ("core", "dynamics", "enclosures"),

@@ -63,6 +63,9 @@ class Wording:
         self._display = context.system.model.display if context.system.model else {}
         self._letters = Letters(context)
         self._chosen: dict[tuple[str, ...], str] = {}
+        self._aliases: dict[tuple[str, object], str] = {}
+        for name, meaning in context.typed.meanings if context.typed else ():
+            self.alias(name, meaning)
         self.time = self.letter("t")
         self.loss_letter = self.letter("L", "F", "J")
         self.loss = self.loss_at(STATE)
@@ -72,6 +75,13 @@ class Wording:
         if wishes not in self._chosen:
             self._chosen[wishes] = self._letters.free(*wishes)
         return self._chosen[wishes]
+
+    def alias(self, name: str, meaning: object) -> str:
+        """The letter for a name that a formula defines: that name, unless it means something else on the page."""
+        if (name, meaning) not in self._aliases:
+            spend(len(self._aliases))
+            self._aliases[name, meaning] = self._letters.free(name, f"{name}_0")
+        return self._aliases[name, meaning]
 
     def loss_at(self, point: str) -> str:
         return f"{self.loss_letter}({point})"
@@ -158,8 +168,10 @@ class Wording:
         if system.in_coordinates:
             lines.append(f"The state is ${STATE} = ({', '.join(map(self.symbol, system.variables))})$.")
         flow = f"Orbits solve $d{STATE}/d{self.time} = −∇{self.loss}$"
+        if context.typed:
+            lines.append(context.typed.words(self))
         # A model's title already says what its loss is.
-        if system.model is None or len(system.loss.terms) <= 20:
+        elif system.model is None or len(system.loss.terms) <= 20:
             lines.append(f"The loss is ${self.loss} = {self.poly(system.loss)}$.")
         else:
             flow += f", where ${self.loss_letter}$ is the system's loss"

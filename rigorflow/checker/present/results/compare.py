@@ -1,12 +1,20 @@
 """The findings of `compare`."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, cast
 
+from ...core.context import Context
 from ...core.limits import demand
+from ...core.poly import Poly
 from ...core.rules import LossForm
 from ...core.section import Section
+from ...core.wording import plain
 from .findings import SystemFindings
-from .formulas import about_system, write_domain, write_formula
+from .formulas import about_system, write_domain, write_formula, write_formulas
+
+if TYPE_CHECKING:
+    from ...formulas.rules import TypedFlow
 
 
 @dataclass(frozen=True)
@@ -16,17 +24,26 @@ class Difference:
     term: str
     file: str
     expected: str
+    equation: str | None = None  # the variable whose derivative in time holds the term; None for the loss
+
+    def to_json(self) -> dict[str, str]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True, kw_only=True)
 class CompareFindings(SystemFindings):
-    """If proved: on the domain, `typed_loss` = `factor` · `loss` + `constant`, and the factor is positive."""
+    """If proved: on the domain, `typed_loss` = `factor` · `loss` + `constant`, and the factor is positive.
+
+    `typed_flow` is then empty, or for each variable the same factor times its derivative in time.
+    """
 
     domain: tuple[str, ...]
     typed_loss: str
     factor: str | None = None
     constant: str | None = None
     differences: tuple[Difference, ...] = ()
+    typed_flow: Mapping[str, str] = field(default_factory=dict)
+    assumed: str | None = None  # a built-in system, with its settings
 
     def _details(self) -> dict[str, object]:
         return {
@@ -35,19 +52,39 @@ class CompareFindings(SystemFindings):
             "typed_loss": self.typed_loss,
             "factor": self.factor,
             "constant": self.constant,
-            "differences": list(map(asdict, self.differences)),
+            "differences": [difference.to_json() for difference in self.differences],
+            "typed_flow": dict(self.typed_flow),
+            "assumed": self.assumed,
         }
 
 
+def assumed(context: Context) -> str | None:
+    return plain(context.system.model.title) if context.system.model else None
+
+
+def _flows(section: Section) -> list["TypedFlow"]:
+    """Found by the name of their kind, so that a certificate with none does not need their layer."""
+    facts = (claim.fact for claim in section.claims if not claim.case)
+    return [cast("TypedFlow", fact) for fact in facts if fact.format_name() == "TypedFlow"]
+
+
 def findings(section: Section) -> CompareFindings:
-    context, forms = section.context, list(section.claimed(LossForm))
+    context, forms, flows = section.context, list(section.claimed(LossForm)), _flows(section)
+    if flows and not forms:
+        # The typed flow is then that of this loss.
+        forms = [LossForm(flows[0].factor * context.system.loss, flows[0].factor, Poly.of(0))]
     demand(len(forms) == 1, "the result of 'compare' rests on exactly one claim about the form of the loss")
+    velocities = {name: v for flow in flows for name, v in zip(flow.variables, flow.typed.value.entries, strict=True)}
+    demand(not flows or velocities.keys() == {*context.system.variables}, "the typed flow leaves out a variable")
+    demand(all(flow.factor == forms[0].factor for flow in flows), "the claims of 'compare' must have one factor")
     return CompareFindings(
         **about_system(context),
         domain=write_domain(context),
         typed_loss=write_formula(forms[0].form, context),
         factor=write_formula(forms[0].factor, context),
         constant=write_formula(forms[0].constant, context),
+        typed_flow=write_formulas(velocities, context),
+        assumed=assumed(context),
     )
 
 

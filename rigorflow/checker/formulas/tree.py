@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..checker.core.limits import Refusal
-from ..checker.core.poly import Poly
+from ..core.limits import Refusal, counted
+from ..core.poly import Poly
 from . import matrices
 from .matrices import Matrix
 
 NODES = 1_000
-DEPTH = 24
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,8 @@ Formula = Operation | Poly | str
 
 def operate(kind: str, operands: Sequence[Matrix], integers: Sequence[int] = ()) -> Matrix:
     """The third operand of a quotient is the reciprocal of its second, which the caller must confirm."""
+    for operand in operands:
+        counted(operand.entries)
     match kind, operands, integers:
         case "+", [_, _, *_], []:
             return matrices.add(*operands)
@@ -52,8 +53,8 @@ def operate(kind: str, operands: Sequence[Matrix], integers: Sequence[int] = ())
             return matrices.inner_product(left, right)
         case "norm", [matrix], [exponent]:
             return matrices.norm_power(matrix, exponent)
-        case "entry", [matrix], [row, column]:
-            return matrices.entry(matrix, row, column)
+        case "entry", [matrix], _:
+            return matrices.entry(matrix, *integers)
         case "diag", [_, *_], []:
             return matrices.diagonal(*operands)
         case "matrix", _, [columns]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 
-from ..checker.core.limits import Refusal, demand, spend
-from ..checker.core.poly import Poly, check_degree
+from ..core.limits import Refusal, counted, demand
+from ..core.poly import Poly, check_degree
 
 ENTRIES = 10_000
 
@@ -44,8 +44,7 @@ def check_shape(rows: int, columns: int) -> None:
 
 def tabulated(rows: int, columns: int, value: Callable[[int, int], Poly]) -> Matrix:
     check_shape(rows, columns)
-    spend(rows * columns)
-    return Matrix(rows, columns, tuple(value(i, j) for i in range(rows) for j in range(columns)))
+    return Matrix(rows, columns, tuple(value(i, j) for i in range(rows) for j in counted(range(columns))))
 
 
 def check_same_shape(first: Matrix, second: Matrix, what: str) -> None:
@@ -83,10 +82,9 @@ def _product(left: Matrix, right: Matrix) -> Matrix:
         raise Refusal(
             f"cannot multiply {left.shape} by {right.shape}: the first must have as many columns as the second has rows"
         )
-    spend(left.rows * left.columns * right.columns)
     inner = range(left.columns)
     return tabulated(
-        left.rows, right.columns, lambda i, j: _sum_of_products((left.at(i, k), right.at(k, j)) for k in inner)
+        left.rows, right.columns, lambda i, j: _sum_of_products((left.at(i, k), right.at(k, j)) for k in counted(inner))
     )
 
 
@@ -128,7 +126,6 @@ def total(matrix: Matrix) -> Matrix:
 
 def inner_product(left: Matrix, right: Matrix) -> Matrix:
     check_same_shape(left, right, "an inner product")
-    spend(len(left.entries))
     return scalar(_sum_of_products(zip(left.entries, right.entries, strict=True)))
 
 
@@ -138,7 +135,12 @@ def norm_power(matrix: Matrix, exponent: int) -> Matrix:
     return power(inner_product(matrix, matrix), exponent // 2)
 
 
-def entry(matrix: Matrix, row: int, column: int) -> Matrix:
+def entry(matrix: Matrix, *indices: int) -> Matrix:
+    """One index is enough for a row or a column."""
+    if len(indices) == 1 and 1 in (matrix.rows, matrix.columns):
+        indices = (indices[0], 1) if matrix.columns == 1 else (1, indices[0])
+    demand(len(indices) == 2, f"an entry of {matrix.shape} has two indices, as in A[1, 2]")
+    row, column = indices
     inside = 1 <= row <= matrix.rows and 1 <= column <= matrix.columns
     demand(inside, f"there is no such entry in {matrix.shape}: rows and columns count from 1")
     return scalar(matrix.at(row - 1, column - 1))

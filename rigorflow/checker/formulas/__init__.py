@@ -1,0 +1,1 @@
+"""Formulas as people type them, with matrices. The checker expands each one, and words it itself."""

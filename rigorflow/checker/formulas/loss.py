@@ -1,0 +1,31 @@
+"""The key `typed` of a section: the loss in the form in which it was typed."""
+
+from dataclasses import dataclass
+
+from ..core.context import Context
+from ..core.limits import demand
+from ..core.wording import Wording
+from .phrasing import Phrasing
+from .reading import Evaluated, read_formula
+
+
+@dataclass(frozen=True)
+class TypedLoss:
+    """A formula whose value is the section's loss. It enters no fact and no name."""
+
+    typed: Evaluated
+
+    @property
+    def meanings(self) -> list[tuple[str, object]]:
+        return [(named.name, named.value) for named in self.typed.definitions]
+
+    def words(self, say: Wording) -> str:
+        phrasing = Phrasing(say)
+        return f"The loss is ${say.loss} = {phrasing.text(self.typed)}${phrasing.ending()}"
+
+
+def read_typed_loss(value: object, context: Context) -> TypedLoss:
+    demand(context.system.model is None, "a model's loss comes from its definition, and is not typed")
+    typed = read_formula(value, context)
+    demand(context.vanishes(typed.value.only_entry("the loss") - context.system.loss), "the formula is not the loss")
+    return TypedLoss(typed)

@@ -1,0 +1,74 @@
+"""Reading a formula from a certificate, and expanding it."""
+
+from dataclasses import dataclass
+
+from ..core.context import Context
+from ..core.limits import counted, demand
+from ..core.reader import Fields, as_identifier, as_integer, as_list, as_text, quoted
+from ..core.syntax import read_poly
+from .matrices import Matrix, scalar
+from .tree import NODES, Formula, Operation, operate
+
+
+@dataclass(frozen=True)
+class Named:
+    """A name for a matrix or a scalar, such as a matrix of variables."""
+
+    name: str
+    formula: Formula
+    value: Matrix
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    """A formula, the definitions of its names, and the value that the checker has found for it."""
+
+    formula: Formula
+    definitions: tuple[Named, ...]
+    value: Matrix
+
+
+class _Reader:
+    def __init__(self, context: Context) -> None:
+        self._context, self._symbols = context, context.function_symbols
+        self._defined: dict[str, Named] = {}
+        self._nodes = 0
+
+    def definition(self, value: object) -> Named:
+        pair = as_list(value)
+        demand(len(pair) == 2, "a definition is a name and a formula")
+        name = as_identifier(pair[0])
+        demand(name not in self._defined, f"the name {quoted(name)} is defined twice")
+        self._defined[name] = Named(name, *self.formula(pair[1]))
+        counted(self._defined[name].value.entries)  # a name is told from its namesakes by its value
+        return self._defined[name]
+
+    def formula(self, value: object) -> tuple[Formula, Matrix]:
+        self._nodes += 1
+        demand(self._nodes <= NODES, f"a formula is past the limit of {NODES} parts")
+        if isinstance(value, str):
+            poly = read_poly(value, self._symbols)
+            return poly, scalar(poly)
+        members = as_list(value)
+        demand(len(members) >= 2, "an operation needs an operand")
+        kind, rest = as_text(members[0]), members[1:]
+        if kind == "name":
+            demand(len(rest) == 1 and as_text(rest[0]) in self._defined, "expected a name that is defined above")
+            return as_text(rest[0]), self._defined[as_text(rest[0])].value
+        count = sum(not isinstance(member, int) for member in rest)
+        parts, integers = list(map(self.formula, rest[:count])), tuple(map(as_integer, rest[count:]))
+        values = [matrix for _, matrix in parts]
+        result = operate(kind, values, integers)
+        if kind == "/":
+            product = values[1].only_entry("a divisor") * values[2].only_entry("a reciprocal")
+            demand(self._context.vanishes(product - 1), "a divisor times its reciprocal is not 1")
+        return Operation(kind, tuple(formula for formula, _ in parts), integers), result
+
+
+def read_formula(value: object, context: Context) -> Evaluated:
+    demand(context.system.in_coordinates, "a typed formula needs a system in coordinates")
+    fields, reader = Fields(value), _Reader(context)
+    definitions = fields.each("definitions", reader.definition)
+    formula, matrix = fields.take("formula", reader.formula)
+    fields.finish()
+    return Evaluated(formula, definitions, matrix)

@@ -1,0 +1,68 @@
+"""The rules that compare typed formulas with the loss and with the flow."""
+
+from dataclasses import dataclass
+
+from ..core import rules
+from ..core.atoms import gt
+from ..core.limits import demand
+from ..core.poly import Poly
+from ..core.step import Fact, Step, rule
+from ..core.wording import STATE, Wording
+from .matrices import check_same_shape
+from .phrasing import Phrasing
+from .reading import Evaluated, read_formula
+
+
+@dataclass(frozen=True)
+class TypedLossForm(rules.LossForm):
+    typed: Evaluated
+
+    def words(self, say: Wording) -> str:
+        multiple, phrasing = say.poly(Poly.symbol(say.loss) * self.factor + self.constant), Phrasing(say)
+        return f"For all ${STATE}$: ${multiple} = {phrasing.text(self.typed)}${phrasing.ending()}"
+
+
+@dataclass(frozen=True)
+class TypedFlow(Fact):
+    """The entries of `subject` are the `variables`, and `factor` times their velocities are the entries of `typed`."""
+
+    variables: tuple[str, ...]
+    factor: Poly
+    subject: Evaluated
+    typed: Evaluated
+
+    def words(self, say: Wording) -> str:
+        phrasing = Phrasing(say)
+        subject, formula = phrasing.text(self.subject), phrasing.text(self.typed)
+        rate = f"d{subject}/d{say.time}" if subject.isidentifier() else f"d({subject})/d{say.time}"
+        multiple = rate if self.factor.number() == 1 else f"{say.factor(self.factor)}·{rate}"
+        return f"Along every orbit, ${multiple} = {formula}${phrasing.ending()}"
+
+
+@rule("loss-form")
+def loss_form(step: Step) -> TypedLossForm:
+    """A formula is a positive multiple of the loss plus a constant, if its value is."""
+    fact = rules.loss_form.check(step)
+    typed = step.witness.take("typed", lambda value: read_formula(value, step.context))
+    demand(step.context.vanishes(typed.value.only_entry("the formula") - fact.form), "the formula is not the form")
+    return TypedLossForm(fact.form, fact.factor, fact.constant, typed)
+
+
+@rule("flow")
+def flow(step: Step) -> TypedFlow:
+    """If X is a matrix of variables, c > 0 and F = −c·∂L/∂X entry by entry, then c·dX/dt = F along every orbit."""
+    subject = step.witness.take("subject", lambda value: read_formula(value, step.context))
+    typed = step.witness.take("typed", lambda value: read_formula(value, step.context))
+    factor = step.witness.take("factor", step.constant)
+    check_same_shape(subject.value, typed.value, "an equation")
+    step.require([], gt(factor))
+    names = {Poly.symbol(name): name for name in step.system.variables}
+    demand(all(entry in names for entry in subject.value.entries), "each entry of the subject must be a variable")
+    variables = tuple(names[entry] for entry in subject.value.entries)
+    for name, entry in zip(variables, typed.value.entries, strict=True):
+        identity = entry + factor * step.system.loss.derivative(name)
+        demand(step.context.vanishes(identity), "the formula is not the factor times the velocity")
+    return TypedFlow(variables, factor, subject, typed)
+
+
+RULES = (loss_form, flow)
