@@ -50,12 +50,21 @@ def test_the_tutorial(command, monkeypatch, tmp_path):
     assert "Almost every orbit in the whole space converges to a point of M" in printed
 
 
-def test_the_page_on_loss_files(command, capsys, tmp_path):
-    page = dict(blocks("loss-files.md"))
-    exec(page["python"], {})
+def test_the_page_on_loss_files(command, capsys, monkeypatch, tmp_path):
+    page = blocks("loss-files.md")
+    scalars, matrices = (text for language, text in page if language == "toml")
+    _, mismatch, typed, difference, equation = (text for language, text in page if language == "text")
+    exec(dict(page)["python"], {})
     assert capsys.readouterr().out == "{'I1': 'x^2 - y^2'}\nTrue\n"
-    path = tmp_path / "loss.toml"
-    path.write_text(page["toml"], "utf-8")
-    assert command("model", path).code == 0
-    path.write_text((DOCS / "examples" / "icl-1d.toml").read_text("utf-8").replace("15/N^2", "15/N"), "utf-8")
-    assert command("compare", "icl-1d", path).out == page["text"]
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *arguments):
+        Path("loss.toml").write_text(text, "utf-8")
+        return command(*arguments, "loss.toml")
+
+    assert run(scalars, "model").code == 0
+    assert typed.strip() in " ".join(run(matrices, "model").out.split())
+    assert run(matrices.replace("A*B", "B*B"), "model").err == mismatch
+    loss, flow = ((DOCS / "examples" / f"{name}.toml").read_text("utf-8") for name in ("icl-1d", "icl-1d-flow"))
+    assert run(loss.replace("15/N^2", "15/N"), "compare", "icl-1d").out == difference
+    assert equation in run(flow, "compare", "icl-1d").out

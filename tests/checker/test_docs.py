@@ -10,6 +10,7 @@ import pytest
 
 from rigorflow.checker.core import layers
 from rigorflow.checker.core.step import Fact
+from rigorflow.checker.core.wording import Wording, plain
 from rigorflow.checker.present.verdict import check
 from tests.checker.support import Toy
 
@@ -28,11 +29,16 @@ def test_the_example_prints_what_the_page_says():
     assert list(check(block("format.md", "json").encode()).statements[0]) == block("format.md", "text").splitlines()
 
 
+def test_the_typed_loss_prints_what_the_page_says():
+    context = Toy.from_heading(json.loads(block("format/formulas.md", "json"))).context
+    assert plain(Wording(context).setting()[1]) == block("format/formulas.md", "text").strip()
+
+
 def test_the_heading_for_every_dimension_is_accepted():
     assert not Toy.from_heading(json.loads(block("format/vectors.md", "json"))).context.system.in_coordinates
 
 
-@pytest.mark.parametrize("layer", ["core", "dynamics", "vectors"])
+@pytest.mark.parametrize("layer", ["core", "dynamics", "formulas", "vectors"])
 def test_every_rule_has_its_witness_and_its_theorem(layer):
     witnesses = page("format.md" if layer == "core" else f"format/{layer}.md")
     for rule in import_module(f"rigorflow.checker.{layer}.rules").RULES:

@@ -45,6 +45,8 @@ def test_the_result_of_compare():
     toy, step = Toy("x*y"), {"rule": "core.loss-form", "witness": {"form": "2*x*y + 1", "factor": "2", "constant": "1"}}
     expected = {"status": "proved", "variables": ["x", "y"], "loss": "x*y", "factor": "2", "differences": []}
     assert checked(toy.section([step]), result="compare").result == expected | {
+        "typed_flow": {},
+        "assumed": None,
         "domain": [],
         "invariants": {},
         "typed_loss": "2*x*y + 1",
