@@ -1,0 +1,73 @@
+"""Where descent from random starts ends, in floating point. That steers a search, and proves nothing."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+
+from ...checker.core.poly import Poly
+from ...checker.core.system import System
+from ...runtime.deadline import checkpoint
+from .programs import Floats
+from .scales import natural_lengths, scale
+
+STARTS = 24
+SPREADS = (0.5, 1.0, 2.0)  # of the starts, in natural lengths
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What seems to be a local minimum."""
+
+    point: tuple[float, ...]
+    loss: float
+    error: float  # losses that differ by less are taken to be equal
+    degenerate: bool
+
+
+def _evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
+    monomials = dict.fromkeys(monomial for poly in polys for monomial in poly.terms)
+    place = {monomial: index for index, monomial in enumerate(monomials)}
+    powers = np.array([[dict(m).get(name, 0) for name in variables] for m in place]).reshape(-1, len(variables))
+    weights = sparse.dok_array((len(polys), len(place)))
+    for row, poly in enumerate(polys):
+        checkpoint()
+        for monomial, value in poly.terms.items():
+            weights[row, place[monomial]] = float(value)
+    matrix = weights.tocsr()
+    return lambda point: matrix @ np.prod(point**powers, axis=1)
+
+
+def sample_minima(system: System) -> list[Sample]:
+    """The points that Newton's method with a trust region reaches, the lowest first. The same on every run."""
+    names, constant = system.variables, system.loss.terms.get((), Fraction(0))
+    lengths = natural_lengths(system.loss - constant, names)
+    size, units = scale(system.loss - constant, lengths), [Fraction(2) ** int(lengths[name]) for name in names]
+    stretched = {name: Poly.symbol(name) * unit for name, unit in zip(names, units, strict=True)}
+    loss = (system.loss - constant).substitute(stretched) * size
+    slopes = [loss.derivative(name) for name in names]
+    value, gradient = _evaluator([loss], names), _evaluator(slopes, names)
+    entries = _evaluator([slope.derivative(name) for slope in slopes for name in names], names)
+
+    def hessian(point: Floats) -> Floats:
+        checkpoint()
+        return entries(point).reshape(len(names), -1)
+
+    chance, found = np.random.default_rng(0), []
+    for number in range(STARTS):
+        start = chance.normal(0, SPREADS[number % len(SPREADS)], len(names))
+        # A descent that escapes overflows, and so does a number that no float can hold.
+        with np.errstate(all="ignore"), suppress(ValueError, OverflowError):
+            options = {"gtol": 1e-8, "maxiter": 100}
+            end = minimize(lambda x: value(x)[0], start, (), "trust-exact", gradient, hessian, options=options)
+            curvatures = np.linalg.eigvalsh(end.hess)
+            if np.abs(end.jac).max() < 1e-6 and curvatures[0] > -1e-4:
+                level = float(Fraction(end.fun) / size + constant)
+                error = float(1e-7 / size) + 1e-13 * abs(level)
+                point = tuple(float(x * unit) for x, unit in zip(end.x.tolist(), units, strict=True))
+                found.append(Sample(point, level, error, bool(curvatures[0] < 1e-4)))
+    return sorted(found, key=lambda sample: sample.loss)

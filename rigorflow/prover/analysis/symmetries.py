@@ -1,0 +1,25 @@
+"""The affine vector fields that keep a loss."""
+
+from ...checker.core.poly import Poly
+from ...checker.core.system import System, unit
+from ...exact.linear import equations, independent, kernel
+from ...runtime.deadline import checkpoint
+
+
+def symmetries(system: System) -> list[Poly]:
+    """A basis of the affine fields V with V·∇L ≡ 0."""
+    forms = [Poly.of(1), *map(Poly.symbol, system.variables)]
+    fields, rates = [], []
+    for name in system.variables:
+        checkpoint()
+        slope = system.loss.derivative(name)
+        fields += (form * unit(name) for form in forms)
+        rates += (form * slope for form in forms)
+    basis = kernel(equations(rates), len(rates)).values()
+    return [Poly.sum(fields[index] * weight for index, weight in weights.items()).primitive() for weights in basis]
+
+
+def slicing_fields(system: System) -> list[Poly]:
+    """Symmetries V whose equations ⟨x, V⟩ = 0 are independent, and imply that of every other."""
+    fields = symmetries(system)
+    return [fields[index] for index in independent([system.inner(system.position, field) for field in fields])]
