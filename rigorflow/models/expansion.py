@@ -1,15 +1,17 @@
 """Expanding the formulas of a user's loss, within the limits on work."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..checker.core import limits
+from ..checker.core.context import Context, Definition
 from ..checker.core.limits import Refusal, metered
 from ..checker.core.poly import Poly
 from ..checker.core.system import System
 from ..checker.formulas.matrices import Matrix, check_same_shape, check_shape
+from ..checker.formulas.reading import read_formula
 from ..checker.formulas.tree import Formula
 from ..errors import InputError, shown
 from . import terms
@@ -187,13 +189,27 @@ class _Expansion:
         # A divisor that cancels, as in N*(x/N), is still needed to confirm the typed form. Only a comparison keeps it.
         if source.flow is not None:
             used |= comparand.symbols()
-        elif typed and (typed.symbols() - used) & self._symbols.reciprocals.keys():
-            typed = None
         reciprocals = {name: divisor for name, divisor in self._symbols.reciprocals.items() if name in used}
         with metered(BASE_WORK + WORK_PER_TERM * len(loss.terms)):
             _check_invariants(system, reciprocals)
-        problem = Problem(system, None, samples, self._symbols.domain(reciprocals), reciprocals, typed=typed)
-        return Expanded(problem, comparand)
+        problem = Problem(system, None, samples, self._symbols.domain(reciprocals), reciprocals)
+        typed = _if_confirmed(typed, [loss], problem)
+        flow = tuple(replace(each, typed=_if_confirmed(each.typed, each.velocities.values(), problem)) for each in flow)
+        return Expanded(replace(problem, typed=typed), replace(comparand, typed_loss=typed, flow=flow))
+
+
+def _if_confirmed(typed: Typed | None, entries: Iterable[Poly], problem: Problem) -> Typed | None:
+    """The typed form, if the checker can confirm it within its limits. That of x/b^200 passes the limit on degree."""
+    if typed is None:
+        return None
+    reciprocals = {name: Definition(name, Poly.of(1), p, root=False) for name, p in problem.reciprocals.items()}
+    context = Context(problem.system, tuple(problem.parameters), problem.domain, {}, (), (), reciprocals)
+    try:
+        with metered(BASE_WORK):
+            found = read_formula(typed.written(), context).value.entries
+            return typed if all(context.vanishes(a - b) for a, b in zip(found, entries, strict=True)) else None
+    except Refusal:
+        return None
 
 
 def _check_invariants(system: System, reciprocals: Mapping[str, Poly]) -> None:

@@ -160,6 +160,14 @@ def test_a_form_that_a_certificate_cannot_hold_is_expanded(formula):
     assert sentence_of({"variables": ["x"], "loss": formula, "symbols": {"b": "> 0"}}) == "The loss is L(𝐱) = x."
 
 
+def test_a_form_past_the_limits_of_the_checker_is_expanded():
+    assert (
+        sentence_of({"variables": ["x"], "loss": "x/b^200", "symbols": {"b": "> 0"}})
+        == "The loss is L(𝐱) = inv_b²⁰⁰·x."
+    )
+    assert sentence_of({"variables": ["x"], "loss": "x/10^10001*10^10001"}) == "The loss is L(𝐱) = x."
+
+
 def _larger(inner):
     unary = ["-{}", "({})'", "({})^2", "({}).^2", "({})/3", "-({})", "tr({})*A", "B/(1/2)*({})", "‖{}‖^2*A"]
     binary = ["{} + {}", "{} - {}", "{} - ({})", "{}*{}", "{}*({})", "({})*{}", "{}.*{}", "({}).*({})"]
