@@ -3,7 +3,7 @@
 from fractions import Fraction as F
 
 from rigorflow.checker.enclosures.equations import Equations
-from rigorflow.checker.enclosures.intervals import hull
+from rigorflow.checker.enclosures.intervals import hull, with_side
 from rigorflow.checker.enclosures.symbols import enclose_symbols
 from rigorflow.checker.enclosures.taylor import Cell
 from tests.checker.enclosures.test_margins import on_the_unit_circle
@@ -34,3 +34,7 @@ def test_the_root_of_a_range_is_a_range():
 
 def test_a_square_with_the_least_coefficient_raises_the_upper_bound():
     assert Equations(["x"], [poly("x^2")]).bounds([1], Cell((0,), (1,), 1)) == (0, 1)
+
+
+def test_replacing_a_side_keeps_those_before_and_after_it():
+    assert with_side([(0, 1), (2, 3), (4, 5), (6, 7)], 1, (8, 9)) == ((0, 1), (8, 9), (4, 5), (6, 7))

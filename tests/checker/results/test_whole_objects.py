@@ -13,6 +13,7 @@ from rigorflow.checker.present.results.enclosure import Enclosure
 from rigorflow.checker.present.results.formulas import about_system, write_formula
 from rigorflow.checker.tubes.basins import Basins
 from rigorflow.checker.tubes.orbits import Limit, Orbit, Request
+from rigorflow.loading.systems import load_problem
 from tests.checker.forging import Forgery
 from tests.checker.results.support import box, built_in, claiming
 from tests.checker.support import Toy, poly, refused
@@ -109,3 +110,13 @@ def test_no_result_is_about_a_system_in_every_dimension():
     (section,) = Forgery("vectors").check().sections
     with refused("needs a system in coordinates"):
         about_system(section.context)
+
+
+def test_an_enclosure_is_printed_as_one_number_only_if_it_is_one():
+    assert [str(Enclosure(F(-1), F(high))) for high in (-1, 2)] == ["−1", "[−1, 2]"]
+
+
+def test_n_is_the_users_own_where_the_models_length_is_a_number():
+    heading = load_problem("icl-1d", {"N": 2}).heading()
+    heading["parameters"] = heading.get("parameters", {}) | {"n": "1"}
+    assert write_formula(poly("n*U"), Toy.from_heading(heading).context) == "U*n"
