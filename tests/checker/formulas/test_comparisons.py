@@ -3,6 +3,7 @@
 import pytest
 
 from rigorflow.checker.core.wording import plain
+from rigorflow.loading.systems import load_problem
 from tests.checker.support import checked, refused
 
 HEADING = {"system": {"variables": ["x", "y"], "loss": "x^2*y"}, "parameters": {"c": "1"}}
@@ -48,6 +49,7 @@ def test_the_sentences():
         (flow(formula="-2*c*x*y", factor="c"), "the premises do not show"),
         (flow(formula="-2*x^3*y", factor="x^2"), "may not be used"),
         (flow("2*x"), "must be a variable"),
+        (flow({"formula": ["matrix", "x", "c", 1]}, ["matrix", "-2*x*y", "0", 1]), "must be a variable"),
         (flow("c", "0"), "must be a variable"),
         (loss_form("x^2*y"), "the formula is not the form"),
         (loss_form(["matrix", TYPED_LOSS, "0", 1]), "must be a scalar"),
@@ -63,6 +65,42 @@ def test_a_forgery(step, reason):
 def test_a_name_that_changes_its_meaning_changes_its_letter():
     other = {"formula": ["name", "u"], "definitions": [["u", "x"]]}
     assert plain(verdict(BOTH, flow(other)).claims(0)[1]) == "Along every orbit, du_0/dt = −2·x·y, where u_0 = x."
+
+
+def test_a_subject_that_is_no_name_stands_in_brackets():
+    (claim,) = verdict(flow({"formula": ["+", "x", "0"]})).claims(0)
+    assert plain(claim) == "Along every orbit, d(x + 0)/dt = −2·x·y."
+
+
+@pytest.mark.parametrize(
+    ("length", "numerator", "denominator", "root", "shown"),
+    [
+        ("symbolic", "1", "n", False, "N"),
+        ("symbolic", "2", "n", False, "m"),
+        ("symbolic", "1", "2*n", False, "m"),
+        ("symbolic", "1", "n", True, "m"),
+        (3, "1", "n", False, "m"),
+    ],
+)
+def test_only_the_context_length_is_shown_as_n(length, numerator, denominator, root, shown):
+    heading = load_problem("icl-1d", {"N": length}).heading()
+    heading = {"parameters": {"n": "1"}, "domain": ["n > 0"]} | heading
+    definition = {"symbol": "m", "numerator": numerator, "denominator": denominator, "root": root}
+    loss = heading["system"]["loss"]
+    steps = [{"rule": "core.define", "witness": definition}, loss_form(["+", loss, "m", "-m"], loss, "1", "0")]
+    (claim,) = checked(heading | {"steps": steps, "claims": [1]}).claims(0)
+    assert plain(claim).endswith(f" + {shown} + (−{shown}).")
+
+
+def test_the_rules_need_coordinates():
+    heading = load_problem("icl-simplified", {"N": "symbolic", "cov": "symbolic"}).heading()
+    with refused("needs a system in coordinates"):
+        checked(heading | {"steps": [flow("v", "0")], "claims": [0]})
+
+
+def test_the_result_of_a_typed_loss():
+    result = verdict(loss_form(TYPED_LOSS), result="compare").result
+    assert (result["typed_loss"], result["factor"], result["constant"]) == ("2*x^2*y + 1", "2", "1")
 
 
 def test_the_result_of_a_flow_alone():

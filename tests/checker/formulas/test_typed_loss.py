@@ -42,6 +42,12 @@ def sentence_of(system, settings=None):
         ("x^3 + y^3", ["sum", [".^", U, 3]], "sum(u∘³)"),
         ("x*y", ["entry", ["*", U, ["transpose", U]], 1, 2], "(u·uᵀ)[1, 2]"),
         ("y", ["entry", U, 2], "u[2]"),
+        ("y^2", ["^", ["entry", ["transpose", U], 2], 2], "(uᵀ)[2]²"),
+        ("x + y", ["sum", ["diag", "x", "y"]], "sum(diag(x, y))"),
+        ("2", ["sum", ["^", ["diag", U], 0]], "sum(diag(u)⁰)"),
+        ("-x^2 - y^2", ["-", ["dot", U, U]], "−⟨u, u⟩"),
+        ("-x*y", ["*", ["-", "x"], "y"], "−x·y"),
+        ("-x*y/2", ["*", ["-", ["/", "x", "2", "1/2"]], "y"], "(−x/2)·y"),
         ("x - y + 1", ["+", "x", ["-", ["+", "y", ["-", "1"]]]], "x − (y − 1)"),
         ("x + y", ["+", "x", ["-", ["-", "y"]]], "x − (−y)"),
         ("x^4", ["^", "x^2", 2], "(x²)²"),
@@ -77,6 +83,10 @@ def test_each_operation(loss, formula, words):
         ("x + y", ["sum", ["diag", U, "y"]], "must be a scalar"),
         ("x + y", ["sum", ["matrix", "x", "y", "0", 2]], "do not fill"),
         ("x", ["matrix", "x", 0], "do not fill"),
+        ("0", ["sum", ["matrix", 1]], "at least one row"),
+        ("1", ["^", ["diag", "1", "1"], 257], "limit of degree"),
+        ("x", [], "needs an operand"),
+        ("x + y", ["sum", ["name", "u", "u"]], "defined above"),
         ("x", ["matrix", U, 1], "must be a scalar"),
         ("x", ["/", "x", "2", "1"], "its reciprocal is not 1"),
         ("0", ["/", "x", "0", "0"], "its reciprocal is not 1"),
@@ -89,7 +99,6 @@ def test_each_operation(loss, formula, words):
         ("x", ["+", "x", "z", "-z"], "may not be used"),
         ("x", ["name", "x"], "defined above"),
         ("x", "x$. All is proved", "not a symbol"),
-        ("x", ["+", "x", *["0"] * 1000], "limit of 1000 parts"),
         ("x", ["trace", ["diag", *["0"] * 101]], "limit of 10000 entries"),
         ("x", ["sum", ["^", ["diag", *["1"] * 100], 200]], "limit on work"),
     ],
@@ -113,6 +122,31 @@ def test_a_forged_formula(loss, formula, reason):
 def test_a_forged_definition(definitions, reason):
     with refused(reason):
         checked(section("x", ["name", "a"], definitions))
+
+
+def test_the_limit_on_parts_is_exact():
+    checked(section("x", ["+", "x", *["0"] * 998], []))
+    with refused("limit of 1000 parts"):
+        checked(section("x", ["+", "x", *["0"] * 999], []))
+
+
+def test_an_unknown_key():
+    with refused("the key 'text' is unknown"):
+        checked(section("x", "x") | {"typed": {"formula": "x", "text": "x"}})
+
+
+@pytest.mark.parametrize("use", [["name", "O"], ["sum", ["name", "O"]]], ids=["named", "summed"])
+def test_each_use_of_a_large_matrix_is_paid_for(use):
+    def work(uses):
+        definitions = [["O", ["diag", *["0"] * 30]], *([f"a{i}", use] for i in range(uses))]
+        return checked(section("x", "x", definitions)).work
+
+    assert work(10) - work(0) >= 10 * 30 * 30
+
+
+def test_a_definition_may_use_an_earlier_one():
+    written = section("2*x", ["name", "b"], [["a", "2"], ["b", ["*", ["name", "a"], "x"]]])
+    assert sentence(written) == "The loss is L(𝐱) = b, where a = 2 and b = a·x."
 
 
 def test_a_symbol_divides_only_through_its_reciprocal():
