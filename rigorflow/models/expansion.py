@@ -117,7 +117,10 @@ class _Expansion:
 
     def _array(self, value: Any, what: str) -> Term:
         """A list of rows, or a list of entries, which is a column."""
-        limits.demand(getattr(value, "ndim", 0) <= 2, "an array has one index or two")
+        if hasattr(value, "ndim"):
+            limits.demand(value.ndim <= 2, "an array has one index or two")
+            check_shape(value.size, 1)
+            value = value.tolist()
         check_shape(len(value), len(value[0]) if len(value) and is_array(value[0]) else 1)
         if len({is_array(row) for row in value}) > 1:
             raise InputError("a list holds either rows or entries, not both")

@@ -170,7 +170,10 @@ class _Parser:
                     value = terms.times(value, factor)
         if self._next.kind in ("number", "name", "("):
             pair = f"{shown(self._last.text)} and {shown(self._next.text)}"
-            raise self._error(self._next, f"an operator is missing between {pair}; write a product with *, as in 2*x")
+            before = self._text[: self._next.start]
+            in_list = before.count("[") > before.count("]")
+            advice = "write a product with *, as in 2*x" + (", and commas between entries" if in_list else "")
+            raise self._error(self._next, f"an operator is missing between {pair}; {advice}")
         return value
 
     def _signed(self, depth: int) -> Term:

@@ -16,6 +16,7 @@ from .terms import Scope, Term, applied, whole_number
 
 DOUBLE_BITS = 53
 WORK_PER_NODE = 10  # under a Sum, which visits the same nodes many times
+UNEVALUATED = ("Determinant", "MatrixSlice", "BlockMatrix", "KroneckerProduct", "Derivative")
 Bound = Mapping[Any, int]  # the value of each index of the enclosing Sums
 
 
@@ -208,6 +209,8 @@ class Walk:
             # A Python float stands for the shortest decimal that gives it, which is what was typed.
             double = node._prec == DOUBLE_BITS and node == type(node)(float(node))
             return terms.number(exact_number(float(node) if double else node, "a number"), as_decimal=True)
+        if kind_of(node) in UNEVALUATED:
+            raise InputError(f"{shown(node)} is not read in this form; write it out with .as_explicit() or .doit()")
         raise InputError(f"{shown(node)} is not a polynomial with rational coefficients")
 
 

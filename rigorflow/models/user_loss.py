@@ -32,6 +32,9 @@ def _table(description: Mapping[str, object], key: str) -> list[tuple[str, objec
         raise InputError(f"'{key}' must be a table: a line [{key}], and below it lines such as name = \"…\"")
     if len(table) > limits.VARIABLES:
         raise InputError(f"[{key}] is past the limit of {limits.VARIABLES} names")
+    if shaped := [name for name in table if isinstance(name, str) and "[" in name]:
+        advice = 'give a matrix of data by its entries, as in M = [["a", 0], [0, "b"]] under [parameters]'
+        raise InputError(f"{shown(shaped[0])} cannot be a name under [{key}]; {advice}")
     return [(identifier(name_of(name) if kind_of(name) == "Indexed" else name), value) for name, value in table.items()]
 
 

@@ -130,6 +130,7 @@ def test_indexed_data_and_nested_sums():
         (sympy.Sum(X[i], (i, 0, n)), "'n', which needs a value"),
         (sympy.Sum(X[i], (i, 0, sympy.oo)), "'oo' is not a polynomial"),
         (sympy.Sum(X[i], (i, 5, 0)), "reversed"),
+        (sympy.Determinant(A), "write it out with .as_explicit()"),
         (w[3], "no entry at [3]"),
         (X[-1], "count from 0"),
         (w[1] + sympy.Symbol("w1"), "declared twice"),
