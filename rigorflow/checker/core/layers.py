@@ -21,7 +21,7 @@ LAYERS = {
 }
 
 # The commands that have a result, and the layer whose facts each reads.
-RESULTS = {"compare": "core", "analyze": "landscapes", "critical": "enclosures", "orbit": "tubes", "basins": "tubes"}
+RESULTS = {"compare": "core", "analyze": "enclosures", "critical": "enclosures", "orbit": "tubes", "basins": "tubes"}
 
 
 def load(module: str, used: set[str]) -> ModuleType:

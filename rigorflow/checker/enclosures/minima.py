@@ -1,5 +1,6 @@
 """Whether every local minimum is global. Enclosures can show that two losses differ; equality must be exact."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -102,13 +103,8 @@ def _same_loss(step: Step, first: Region, second: Region) -> bool:
     return one is not None and other is not None and one.value == other.value
 
 
-@rule("no-spurious-minimum", theorems.CENTRE_STABLE)
-def no_spurious_minimum(step: Step) -> NoSpuriousMinimum:
-    """If orbits converge and L has finitely many critical values, the least is L's minimum.
-
-    A negative eigenvalue rules out a local minimum, so all are global if the other listed sets have one loss.
-    """
-    on_leaf, minima = step.on_leaf(), step.witness.each("sets", step.region)
+def require_minima_among(step: Step, on_leaf: bool, minima: Sequence[Region]) -> None:
+    """Orbits converge, L is constant on each listed set, and each but these has a negative eigenvalue."""
     step.premise(Converges)
     listed = step.premise(CriticalList, on_leaf=on_leaf, box=None).regions
     candidates = set(minima)
@@ -117,6 +113,16 @@ def no_spurious_minimum(step: Step) -> NoSpuriousMinimum:
             step.premise(Level, region=region)
         if region not in candidates:
             step.require([], ge(step.premise(Curvature, region=region).negative, 1))
+
+
+@rule("no-spurious-minimum", theorems.CENTRE_STABLE)
+def no_spurious_minimum(step: Step) -> NoSpuriousMinimum:
+    """If orbits converge and L has finitely many critical values, the least is L's minimum.
+
+    A negative eigenvalue rules out a local minimum, so all are global if the other listed sets have one loss.
+    """
+    on_leaf, minima = step.on_leaf(), step.witness.each("sets", step.region)
+    require_minima_among(step, on_leaf, minima)
     for count, region in enumerate(minima[1:], 1):
         linked = any(_same_loss(step, earlier, region) for earlier in islice(minima, count))
         demand(linked, f"{region.label} is not shown to have the loss of an earlier set")

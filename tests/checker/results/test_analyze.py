@@ -28,6 +28,8 @@ class TestResult:
             "converges": True,
             "almost_all_reach_local_minimum": True,
             "spurious_minimum": False,
+            "almost_all_reach_global_minimum": True,
+            "least_loss": None,
         }
         assert self.of(SpuriousMinimum(True, self.a, self.b))["spurious_minimum"] is True
 

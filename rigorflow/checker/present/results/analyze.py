@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...core.section import Section
+from ...core.step import Fact
 from ...dynamics.bounds import Bounded, Converges
 from ...dynamics.measure import AlmostAll
 from ...dynamics.stability import Attracts
 from ...enclosures.minima import NoSpuriousMinimum, SpuriousMinimum
+from .enclosure import Enclosure
 from .findings import SystemFindings, proved_unless
 from .formulas import about_system, write_domain, write_formulas
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnalyzeFindings(SystemFindings):
-    """Each answer holds for all values of the symbols in the domain, or is None. The last two speak of the leaf."""
+    """Each answer holds for all values of the symbols in the domain, or is None. The last four speak of the leaf."""
 
     domain: tuple[str, ...] = ()
     leaf: Mapping[str, str] = field(default_factory=dict)
@@ -22,6 +25,8 @@ class AnalyzeFindings(SystemFindings):
     converges: bool | None = None
     almost_all_reach_local_minimum: bool | None = None
     spurious_minimum: bool | None = None
+    almost_all_reach_global_minimum: bool | None = None
+    least_loss: Enclosure | None = None
 
     def _details(self) -> dict[str, object]:
         return {
@@ -32,6 +37,8 @@ class AnalyzeFindings(SystemFindings):
             "converges": self.converges,
             "almost_all_reach_local_minimum": self.almost_all_reach_local_minimum,
             "spurious_minimum": self.spurious_minimum,
+            "almost_all_reach_global_minimum": self.almost_all_reach_global_minimum,
+            "least_loss": self.least_loss and self.least_loss.decimals(),
         }
 
 
@@ -43,7 +50,19 @@ def _converges(section: Section) -> bool | None:
     return any(section.claimed(Converges)) or None
 
 
+def _claims_named(section: Section, kind: str) -> list[Any]:
+    """By the kind's name in the format, so that a certificate which does not use its layer need not load it."""
+    return [fact for fact in section.claimed(Fact) if fact.format_name() == kind]
+
+
+def _reaches_global_minimum(section: Section) -> list[Any]:
+    """Those facts are about the whole space."""
+    return [] if section.context.leaf else _claims_named(section, "ReachesGlobalMinimum")
+
+
 def _almost_all_reach_local_minimum(section: Section) -> bool | None:
+    if _reaches_global_minimum(section):
+        return True
     on_leaf = bool(section.context.leaf)
     minima = {fact.region for fact in section.claimed(Attracts) if fact.on_leaf == on_leaf}
     return any(fact.on_leaf == on_leaf and {*fact.regions} <= minima for fact in section.claimed(AlmostAll)) or None
@@ -53,9 +72,21 @@ def _spurious_minimum(section: Section) -> bool | None:
     on_leaf = bool(section.context.leaf)
     if any(fact.on_leaf == on_leaf for fact in section.claimed(SpuriousMinimum)):
         return True
-    if any(fact.on_leaf == on_leaf for fact in section.claimed(NoSpuriousMinimum)):
+    if _reaches_global_minimum(section) or any(fact.on_leaf == on_leaf for fact in section.claimed(NoSpuriousMinimum)):
         return False
     return None
+
+
+def _almost_all_reach_global_minimum(section: Section) -> bool | None:
+    return (_almost_all_reach_local_minimum(section) and _spurious_minimum(section) is False) or None
+
+
+def _least_loss(section: Section) -> Enclosure | None:
+    if reached := _reaches_global_minimum(section):
+        return Enclosure(*reached[0].least_loss.enclosure)
+    on_leaf = bool(section.context.leaf)
+    found = (fact for fact in _claims_named(section, "LeastLoss") if fact.on_leaf == on_leaf)
+    return next((Enclosure(*fact.enclosure) for fact in found), None)
 
 
 def findings(section: Section) -> AnalyzeFindings:
@@ -71,6 +102,8 @@ def findings(section: Section) -> AnalyzeFindings:
         converges=converges,
         almost_all_reach_local_minimum=_almost_all_reach_local_minimum(section),
         spurious_minimum=_spurious_minimum(section),
+        almost_all_reach_global_minimum=_almost_all_reach_global_minimum(section),
+        least_loss=_least_loss(section),
     )
 
 

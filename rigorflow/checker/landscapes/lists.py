@@ -1,0 +1,47 @@
+"""The least loss, from a complete list of critical points."""
+
+from dataclasses import dataclass
+
+from ..core.context import Region
+from ..core.limits import Refusal, demand
+from ..core.poly import Poly
+from ..core.step import Fact, Step, rule
+from ..core.wording import Wording, box_words
+from ..dynamics.sets import Level
+from ..dynamics.stability import Attracts
+from ..dynamics.theorems import CENTRE_STABLE
+from ..enclosures.intervals import Interval
+from ..enclosures.minima import require_minima_among
+from ..enclosures.points import Enclosed
+
+
+@dataclass(frozen=True)
+class LeastLoss(Fact):
+    on_leaf: bool
+    enclosure: Interval
+
+    def words(self, say: Wording) -> str:
+        low, high = self.enclosure
+        value = f"is ${say.poly(Poly.of(low))}$" if low == high else f"lies in {box_words((self.enclosure,))}"
+        return f"In {say.space(self.on_leaf)}, the loss has a least value, which {value}."
+
+
+def _loss_at(step: Step, region: Region) -> Interval:
+    if enclosed := step.find(Enclosed, region=region):
+        return enclosed.loss
+    value = step.premise(Level, region=region).value.number()
+    if value is None:
+        raise Refusal(f"the loss at {region.label} is not a number")
+    return Interval.of(value)
+
+
+@rule("least-loss", CENTRE_STABLE)
+def least_loss(step: Step) -> LeastLoss:
+    """If orbits converge and L has finitely many critical values, its minimum is the loss of an attractor."""
+    on_leaf, minima = step.on_leaf(), step.witness.each("sets", step.region)
+    demand(bool(minima), "expected at least one set")
+    require_minima_among(step, on_leaf, minima)
+    for region in minima:
+        step.premise(Attracts, on_leaf=on_leaf, region=region)
+    losses = [_loss_at(step, region) for region in minima]
+    return LeastLoss(on_leaf, Interval(min(loss.low for loss in losses), min(loss.high for loss in losses)))
