@@ -33,7 +33,7 @@ def _start(problem: Problem, offered: BuiltIn | None) -> Derivation:
 def analyze(
     system: object, *, set: Settings | None = None, out: PathLike | None = None, time_limit: float | None = None
 ) -> AnalyzeResult:
-    """Find invariants and a bound on the orbits; then, from all critical points, where almost every orbit ends.
+    """Find invariants and a bound on the orbits; then where almost every orbit ends, and the least loss.
 
     The status is "proved" if every orbit is shown to converge.
     """

@@ -36,6 +36,7 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
             "Every orbit converges": self.converges,
             f"Almost every orbit ends at a local minimum{where}": self.almost_all_reach_local_minimum,
             f"Some local minimum is not global{where}": self.spurious_minimum,
+            f"Almost every orbit ends at a global minimum{where}": self.almost_all_reach_global_minimum,
         }
 
     def _headline(self) -> str:
@@ -49,6 +50,8 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
         lines = [self._headline(), ""]
         lines += (f"  Invariant {name} = {typeset(formula)}" for name, formula in self.invariants.items())
         lines += (f"  {question}: {ANSWERS[answer]}" for question, answer in self._questions().items())
+        if self.least_loss is not None:
+            lines.append(f"  The least loss{self._where()}: {self.least_loss}")
         lines += (f"\nWhy undecided: {note}." for note in self.notes)
         if self.stopped is not None:
             lines.append(f"\nThe search was cut short: {self.stopped}.")

@@ -27,9 +27,10 @@ def answers(result):
 @pytest.mark.parametrize("length", [1, 1000])
 def test_the_bare_polynomial_of_the_model(length):
     result = analyze(rigorflow.model("icl-1d", set={"N": length}).loss, "U z Z v")
-    assert answers(result) == (True, True, None, None)
+    assert answers(result) == (True, True, True, False)
     assert poly(result.invariants["I1"]) == -poly("v^2 + z^2 - U^2 - Z^2")
-    assert "--set I1=VALUE" in str(result)
+    assert result.almost_all_reach_global_minimum
+    assert Fraction(-length, 2 * (length + 2)) in result.least_loss
 
 
 def test_minima_that_no_symmetry_relates():
@@ -62,9 +63,9 @@ def test_half_of_a_singular_leaf_ends_at_the_saddle():
     assert "singular" in result.notes[0]
 
 
-def test_a_degenerate_point_leaves_the_last_answers_open():
+def test_a_degenerate_minimum_needs_no_list():
     result = analyze("x^4", "x")
-    assert (result.status, answers(result)) == ("proved", (True, True, None, None))
+    assert (result.status, answers(result)) == ("proved", (True, True, True, False))
 
 
 def test_an_empty_leaf():

@@ -11,6 +11,7 @@ from ...checker.dynamics.sets import CriticalList, Level, Point, Regular
 from ...checker.enclosures.intervals import over
 from ...checker.enclosures.minima import no_spurious_minimum, spurious_minimum
 from ...checker.enclosures.points import Enclosed, Located
+from ...checker.landscapes.lists import least_loss
 from ...errors import Undecided
 from ...runtime.deadline import unstoppable
 from ..critical.points import known
@@ -75,6 +76,10 @@ class Landscape:
         minima = list(self._attractors)
         conclusion = self._take(measure.almost_all, sets=minima)
         return [listed, *self._described(minima), *self._attractors.values(), conclusion]
+
+    def least_loss(self) -> Fact:
+        self._complete_list()
+        return self._take(least_loss, sets=list(self._attractors))
 
     def _spurious(self) -> list[Fact]:
         system = self._derivation.context.system

@@ -1,19 +1,25 @@
 """The search of `analyze`: each question in turn, with the reason for each that stays open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ...checker.core.step import Fact
 from ...checker.core.wording import listed
 from ...checker.dynamics import bounds
 from ...checker.dynamics.sets import CriticalList
+from ...checker.landscapes.ends import global_minimum
 from ...errors import Undecided
 from ...models.invariants import left_to_fix
+from ...models.problem import Problem
 from ...runtime.deadline import Stopped, unstoppable
 from ..critical_points import list_critical_points
 from ..derivation import Derivation
 from .bound import prove_bounded
+from .final_loss import demand_numbers, prove_ends_below, prove_one_loss
 from .landscape import Landscape
+from .samples import Sample, sample_minima
+from .symmetries import orbit_dimension
 
 DIGITS = 8
 # Each gives the facts that answer it, or raises `Undecided`.
@@ -31,29 +37,68 @@ class Open:
     notes: tuple[str, ...] = ()
 
 
-def _landscape(derivation: Derivation) -> Landscape:
-    problem = derivation.problem
-    missing = list(dict.fromkeys([*problem.unset, *left_to_fix(problem)]))
-    if missing and not derivation.facts(CriticalList):
-        options = " ".join(f"--set {name}=VALUE" for name in missing)
-        raise Undecided(f"a list of the critical points needs a number for {listed(missing)}: add {options}")
-    listing = list_critical_points(derivation, DIGITS)
-    return Landscape(derivation, listing.regions, listing.complete or str(listing.reason))
+def _demand_isolated(problem: Problem) -> None:
+    """A list needs numbers, and a leaf that fixes every invariant. More of a leaf helps only with no other symmetry."""
+    free = left_to_fix(problem)
+    if problem.leaf and free and orbit_dimension(problem.system) > len(problem.leaf) + len(free):
+        raise Undecided(
+            "the loss has continuous symmetries that no leaf removes, so its critical points cannot be listed: "
+            "give no value to an invariant, and the question is asked of the whole space"
+        )
+    demand_numbers(problem, free if problem.leaf else ())
+    if free:
+        raise Undecided(f"the critical points cannot be listed, since {listed(free)} may take any value")
 
 
-def _answer_the_rest(derivation: Derivation) -> tuple[str, ...]:
+def _from_the_list(derivation: Derivation) -> list[str]:
     """Claim what the critical points show. Gives the reasons for what they do not."""
     try:
-        landscape = _landscape(derivation)
+        if not derivation.facts(CriticalList):
+            _demand_isolated(derivation.problem)
+        listing = list_critical_points(derivation, DIGITS)
+        landscape = Landscape(derivation, listing.regions, listing.complete or str(listing.reason))
     except (Undecided, Stopped) as failure:
-        return (str(failure),)
+        return [str(failure)]
     notes = []
     for question in QUESTIONS:
         try:
             derivation.claim(*question(landscape))
         except (Undecided, Stopped) as failure:
             notes.append(str(failure))
-    return tuple(dict.fromkeys(notes))
+    with suppress(Undecided, Stopped):
+        derivation.claim(landscape.least_loss())
+    return notes
+
+
+def _from_second_order_points(derivation: Derivation, samples: Sequence[Sample]) -> list[str]:
+    try:
+        one_loss = prove_one_loss(derivation, samples)
+    except (Undecided, Stopped) as failure:
+        return [str(failure)]
+    with unstoppable():
+        derivation.claim(one_loss, derivation.take(global_minimum, {}))
+    return []
+
+
+def _in_the_whole_space(derivation: Derivation) -> Iterable[str]:
+    """A list tells more than the loss alone, so it comes first where the minima seem to be isolated."""
+    try:
+        demand_numbers(derivation.problem)
+        samples = sample_minima(derivation.context.system)
+    except (Undecided, Stopped) as failure:
+        return [str(failure)]
+    listable = not left_to_fix(derivation.problem)
+    list_first = listable and not any(sample.degenerate for sample in samples)
+    notes = _from_the_list(derivation) if list_first else []
+    if list_first and not notes:
+        return []
+    if not (reasons := _from_second_order_points(derivation, samples)):
+        return []
+    if listable and not list_first and not (notes := _from_the_list(derivation)):
+        return []
+    with suppress(Undecided, Stopped):
+        derivation.claim(prove_ends_below(derivation, samples))
+    return [*reasons, *notes]
 
 
 def answer_questions(derivation: Derivation) -> Open:
@@ -66,4 +111,5 @@ def answer_questions(derivation: Derivation) -> Open:
         return Open(str(failure))
     with unstoppable():
         derivation.claim(bound, derivation.take(bounds.converges, {}))
-    return Open(notes=_answer_the_rest(derivation))
+    notes = _from_the_list(derivation) if derivation.problem.leaf else _in_the_whole_space(derivation)
+    return Open(notes=tuple(dict.fromkeys(notes)))

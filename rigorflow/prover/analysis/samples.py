@@ -28,6 +28,10 @@ class Sample:
     error: float  # losses that differ by less are taken to be equal
     degenerate: bool
 
+    @property
+    def shown(self) -> str:
+        return f"{round(self.loss / self.error) * self.error:.5g}"
+
 
 def _evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
     monomials = dict.fromkeys(monomial for poly in polys for monomial in poly.terms)

@@ -1,5 +1,7 @@
 """The affine vector fields that keep a loss."""
 
+import random
+
 from ...checker.core.poly import Poly
 from ...checker.core.system import System, unit
 from ...exact.linear import equations, independent, kernel
@@ -9,7 +11,8 @@ from ...runtime.deadline import checkpoint
 def symmetries(system: System) -> list[Poly]:
     """A basis of the affine fields V with V·∇L ≡ 0."""
     forms = [Poly.of(1), *map(Poly.symbol, system.variables)]
-    fields, rates = [], []
+    fields: list[Poly] = []
+    rates: list[Poly] = []
     for name in system.variables:
         checkpoint()
         slope = system.loss.derivative(name)
@@ -23,3 +26,10 @@ def slicing_fields(system: System) -> list[Poly]:
     """Symmetries V whose equations ⟨x, V⟩ = 0 are independent, and imply that of every other."""
     fields = symmetries(system)
     return [fields[index] for index in independent([system.inner(system.position, field) for field in fields])]
+
+
+def orbit_dimension(system: System) -> int:
+    """The dimension of the set through which the symmetries move a random point."""
+    chance = random.Random(0)
+    point = {name: chance.randrange(1, 10**6) for name in system.variables}
+    return len(independent([field.substitute(point) for field in symmetries(system)]))

@@ -1,0 +1,67 @@
+"""The real roots of a polynomial of critical values, and short numbers that keep one apart from the others."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor
+
+from flint import fmpq_poly
+
+from ...checker.core.atoms import Atom, ge, le
+from ...checker.core.poly import Poly, monomial_degree
+from ...exact.conversions import to_fmpq, to_fraction
+from ...runtime.precision import precision
+
+DIGITS = 12
+
+
+def real_roots(poly: Poly) -> list[Fraction]:
+    """Of an irreducible polynomial in one symbol, in order: exact if it is linear, and else to many digits."""
+    coefficients = {monomial_degree(monomial): value for monomial, value in poly.terms.items()}
+    if poly.degree() == 1:
+        return [-coefficients.get(0, Fraction(0)) / coefficients[1]]
+    dense = fmpq_poly([to_fmpq(coefficients.get(power, 0)) for power in range(poly.degree() + 1)])
+    with precision(256):
+        return sorted(to_fraction(root.real) for root, _ in dense.complex_roots() if root.imag.is_zero())
+
+
+def short_between(low: Fraction, high: Fraction) -> Fraction:
+    """A number with few decimals in the middle half of an interval."""
+    unit = Fraction(1)
+    while unit > (high - low) / 2:
+        unit /= 10
+    return round((low + high) / 2 / unit) * unit
+
+
+@dataclass(frozen=True)
+class IsolatedRoot:
+    """A root of an irreducible polynomial, with bounds that keep out its other real roots, where there are any."""
+
+    polynomial: Poly
+    value: Fraction
+    low: Fraction | None
+    high: Fraction | None
+
+    @staticmethod
+    def nearest(polynomial: Poly, guess: float) -> IsolatedRoot:
+        roots = real_roots(polynomial)
+        value = min(roots, key=lambda root: abs(root - Fraction(guess)))
+        lower, higher = [root for root in roots if root < value], [root for root in roots if root > value]
+        low = short_between((lower[-1] + value) / 2, value) if lower else None
+        high = short_between(value, (value + higher[0]) / 2) if higher else None
+        return IsolatedRoot(polynomial, value, low, high)
+
+    def bounds(self, loss: Poly) -> list[Atom]:
+        atoms = [] if self.low is None else [ge(loss, self.low)]
+        return atoms if self.high is None else [*atoms, le(loss, self.high)]
+
+    @property
+    def enclosure(self) -> tuple[Fraction, Fraction]:
+        if self.polynomial.degree() == 1:
+            return self.value, self.value
+        gaps = (abs(end - self.value) for end in (self.low, self.high) if end is not None)
+        room, unit = min(abs(self.value) / 10**DIGITS, *gaps, Fraction(1, 10**DIGITS)), Fraction(1)
+        while unit > room:
+            unit /= 10
+        return floor(self.value / unit) * unit, ceil(self.value / unit) * unit

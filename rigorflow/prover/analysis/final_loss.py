@@ -1,0 +1,87 @@
+"""The loss at which almost every orbit of the whole space ends, with no list of critical points."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+
+from numpy.linalg import LinAlgError
+
+from ...checker.core.limits import Refusal, metered
+from ...checker.core.wording import listed
+from ...checker.landscapes.ends import EndsBelow, ends_below
+from ...checker.landscapes.second_order import OneLoss
+from ...errors import Undecided
+from ...models.problem import Problem
+from ..derivation import Derivation
+from .critical_values import short_between
+from .levels import Levels
+from .samples import Sample, sample_minima
+
+WORK = 400_000_000  # in the checker's units, for the exact arithmetic of one search
+MOST_VARIABLES = 40
+# How far above the highest sample a ceiling is tried, as multiples of the sample's error.
+MARGINS = (10**4, 10**6)
+
+
+def demand_numbers(problem: Problem, invariants: Sequence[str] = ()) -> None:
+    """Raise `Undecided` if a parameter has no value, or if there are invariants that need one."""
+    if missing := list(dict.fromkeys([*problem.unset, *invariants])):
+        options = " ".join(f"--set {name}=VALUE" for name in missing)
+        raise Undecided(f"where orbits end is sought only with a number for {listed(missing)}: add {options}")
+
+
+@contextmanager
+def _within_budget(derivation: Derivation) -> Iterator[None]:
+    problem = derivation.problem
+    if problem.leaf:
+        raise Undecided("the loss at second-order points is sought in the whole space, and not in a leaf")
+    demand_numbers(problem)
+    if len(problem.system.variables) > MOST_VARIABLES:
+        raise Undecided(f"the critical values are sought only in up to {MOST_VARIABLES} variables")
+    try:
+        with metered(WORK):
+            yield
+    except Refusal:
+        raise Undecided("the exact algebra on the equations of the critical points grew too large") from None
+    except (ArithmeticError, LinAlgError):
+        raise Undecided("the search for a sum of squares with the Hessian broke down numerically") from None
+
+
+def _sampled(derivation: Derivation, samples: Sequence[Sample] | None) -> Sequence[Sample]:
+    samples = sample_minima(derivation.context.system) if samples is None else samples
+    if not samples:
+        raise Undecided("no descent from a random start came to rest in floating point, so no least loss was guessed")
+    return samples
+
+
+def prove_one_loss(
+    derivation: Derivation, samples: Sequence[Sample] | None = None, *, flat_saddles: bool = True
+) -> OneLoss:
+    """Take the steps for a fact `OneLoss`, or raise `Undecided` with the step that failed."""
+    with _within_budget(derivation):
+        samples = _sampled(derivation, samples)
+        lowest, highest = samples[0], samples[-1]
+        if highest.loss - lowest.loss > highest.error:
+            raise Undecided(
+                f"in floating point, descent from random starts ends at different losses, {lowest.shown} and "
+                f"{highest.shown}, so no proof was sought that almost every orbit reaches a global minimum"
+            )
+        return Levels(derivation, flat_saddles).one_loss(lowest)
+
+
+def prove_ends_below(
+    derivation: Derivation, samples: Sequence[Sample] | None = None, ceiling: Fraction | None = None
+) -> EndsBelow:
+    """Almost every orbit ends at or below the ceiling, which by default is just above the highest sample."""
+    with _within_budget(derivation):
+        if ceiling is None:
+            highest = _sampled(derivation, samples)[-1]
+            margins = (Fraction(highest.error) * margin for margin in MARGINS)
+            ceilings = [short_between(Fraction(highest.loss) + m, Fraction(highest.loss) + 2 * m) for m in margins]
+        else:
+            ceilings = [ceiling]
+        levels = Levels(derivation)
+        for candidate in ceilings:
+            if levels.ceiling(candidate):
+                return derivation.take(ends_below, {"ceiling": candidate})
+    raise Undecided(f"no sum of squares with the Hessian showed that orbits end with L ≤ {float(ceilings[-1]):.6g}")

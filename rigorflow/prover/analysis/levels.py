@@ -1,0 +1,171 @@
+"""The loss at every second-order point: each critical value but the least is excluded in turn, on the slice."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from math import comb
+
+from ...checker.core.atoms import Atom, eq, ge, le, ne
+from ...checker.core.limits import metered
+from ...checker.core.poly import Poly
+from ...checker.landscapes.second_order import LossCondition, OneLoss, on_slice, one_loss
+from ...checker.landscapes.squares import Nonnegative
+from ...errors import Undecided
+from ...exact.consequences import Consequence, Eliminant, eliminant
+from ...exact.factoring import factorise, quotient
+from ...models.names import unused_name
+from ...runtime.progress import progress
+from ..derivation import Derivation
+from .branches import ABSURD, Branch
+from .critical_values import IsolatedRoot, real_roots
+from .exclusion import MOST_MONOMIALS, Exclusion
+from .samples import Sample
+from .symmetries import slicing_fields
+
+EXTRA_DEGREES = 4  # beyond that of the loss, up to which the polynomial of critical values is sought
+MOST_CRITICAL_VALUES = 64
+WORK_FOR_CRITICAL_VALUES = 60_000_000  # in the checker's units
+
+
+class Levels:
+    """One search. A level is an irreducible factor of the polynomial of critical values."""
+
+    def __init__(self, derivation: Derivation, flat_saddles: bool = True) -> None:
+        context, system = derivation.context, derivation.context.system
+        self._derivation, self._system, self._fields = derivation, system, slicing_fields(system)
+        self._symbol = unused_name("loss", context.printed_names | {*context.all_symbols} - {*context.unknowns})
+        context.unknowns = tuple(dict.fromkeys((*context.unknowns, self._symbol)))
+        self._loss = Poly.symbol(self._symbol)
+        self._exclusion = Exclusion(system, self._symbol)
+        self._invariants = list(system.invariants.values()) if flat_saddles else []
+        self._by_invariants = Exclusion(system, self._symbol, self._invariants)
+        self._least: IsolatedRoot | None = None
+        self._flat: dict[Poly, Branch] = {}  # for each level that only an invariant excludes, the closed case
+
+    def _second_order(self, fields: Sequence[Poly], *conditions: Atom) -> Branch:
+        system = self._system
+        on_the_slice = [eq(system.inner(system.position, field)) for field in fields]
+        others = [eq(self._loss, system.loss), *conditions]
+        return Branch.assuming(self._derivation, [*system.critical, *on_the_slice], others)
+
+    def _critical_values(self, branch: Branch) -> Eliminant | None:
+        least = self._system.loss.degree()
+        with metered(WORK_FOR_CRITICAL_VALUES):
+            for extra in range(EXTRA_DEGREES + 1):
+                progress("seeking the critical values", extra, EXTRA_DEGREES + 1)
+                branch.closure.close(max(least + extra, branch.closure.degree))
+                if found := eliminant(branch.closure, self._system.loss, self._symbol, MOST_CRITICAL_VALUES):
+                    return found
+        return None
+
+    @staticmethod
+    def _impose(branch: Branch, level: Poly, rest: Poly, chain: Sequence[Consequence]) -> None:
+        """The level is known to be 0, and the chain shows that it equals the rest, which is in the variables."""
+        branch.follow([*chain, Consequence(rest, ((Poly.of(1), level), (Poly.of(-1), level - rest)))])
+        branch.use(rest)
+
+    def _is_flat(self, level: Poly) -> bool:
+        """Whether some invariant is 0 at each second-order point of this level. The slice has no part in that."""
+        count, loss = len(self._system.variables), self._system.loss
+        small = level.degree() == 1 or comb(count + level.degree() * loss.degree(), count) <= MOST_MONOMIALS
+        if self._invariants and small:
+            case, link = self._second_order((), eq(level)), self._loss - loss
+            rest = level.substitute({self._symbol: loss})
+            self._impose(case, level, rest, [Consequence(level - rest, ((quotient(level - rest, link), link),))])
+            if self._by_invariants.exclude(case, large=False):
+                self._flat[level] = case
+        return level in self._flat
+
+    def _bound(self, branch: Branch, bound: Atom) -> bool:
+        """Learn a bound on the loss, unless the branch closes first."""
+        return (
+            bool(branch.reached)
+            or self._exclusion.by_algebra(branch)
+            or self._exclusion.by_squares(branch, False, bound)
+            or self._exclusion.by_squares(branch, True, bound)
+        )
+
+    def _no_squares(self, level: Poly, aim: str) -> Undecided:
+        values = ", ".join(f"{float(root):.6g}" for root in real_roots(level)) or "that are not real"
+        cause = "the next program is too large" if self._exclusion.too_large else "none of low degree was found"
+        return Undecided(f"a sum of squares with the Hessian was needed to {aim} ({values}), and {cause}")
+
+    def _close_level(self, branch: Branch, level: Poly, lowest: Sample) -> Branch:
+        """The branch in which the loss is a root of this level, closed."""
+        if self._least is None and any(abs(root - Fraction(lowest.loss)) <= lowest.error for root in real_roots(level)):
+            self._least = IsolatedRoot.nearest(level, lowest.loss)
+        if self._least is not None and self._least.polynomial == level:
+            bounds = self._least.bounds(self._loss)
+            if not all(self._bound(branch, bound) for bound in bounds):
+                raise self._no_squares(level, "part the least loss from its conjugate critical values")
+            branch.reached = branch.reached or (eq(level), *bounds)
+            return branch
+        if level not in self._flat:
+            if self._exclusion.exclude(attempt := branch.copy(), large=False):
+                return attempt
+            if not self._is_flat(level):
+                if self._exclusion.exclude(attempt := branch.copy(), large=True):
+                    return attempt
+                raise self._no_squares(level, "show a negative eigenvalue at some critical values")
+        branch.reached = (eq(level),)
+        return branch
+
+    def _close(self, branch: Branch, lowest: Sample) -> bool:
+        """Close the branch by the cases of its levels, or raise `Undecided`."""
+        while (values := self._critical_values(branch)) is None:
+            if (product := self._exclusion.product(branch)) is None:
+                degree = branch.closure.degree
+                raise Undecided(f"no polynomial of critical values follows from the equations up to degree {degree}")
+            self._exclusion.split(branch, product, partial(self._close, lowest=lowest))
+        branch.follow(values.derive(values.poly))
+        number, factors = factorise(values.poly)
+        # The level nearest to the lowest sample comes first, so that no other is taken for it.
+        factors.sort(key=lambda pair: min((abs(root - lowest.loss) for root in real_roots(pair[0])), default=0))
+        for count, (level, _) in enumerate(factors):
+            progress("excluding critical values", count, len(factors))
+            case = branch.case(eq(level))
+            if level.degree() < values.poly.degree():
+                self._impose(case, level, values.remainder(level), values.derive(level))
+            branch.exclude(eq(level), self._close_level(case, level, lowest))
+        levels = [level for level, power in factors for _ in range(power)]
+        branch.deduce_factor(Poly.of(1), levels, 1, [(Poly.of(1 / number), values.poly)])
+        branch.reached = (ABSURD,)
+        return True
+
+    def _hypotheses(self, steps: Sequence[int]) -> dict[str, object]:
+        """Let the next rule use these clauses. Gives the part of its witness that states what they assume."""
+        assumed = {atom for step in steps for atom in self._derivation.clause(step).given}
+        for step in steps:
+            self._derivation.remember(step)
+        functions = {ge(fact.function): fact.function for fact in self._derivation.facts(Nonnegative)}
+        return {"unknown": self._symbol, "nonnegative": [f for atom, f in functions.items() if atom in assumed]}
+
+    def _condition(self, closed: Branch, condition: Atom) -> LossCondition:
+        hypotheses = self._hypotheses([closed.clause((condition,))])
+        return self._derivation.take(on_slice, hypotheses | {"fields": self._fields, "condition": condition})
+
+    def one_loss(self, lowest: Sample) -> OneLoss:
+        """Every second-order point has the loss that the sample seems to have, or is a zero of an invariant."""
+        self._close(sliced := self._second_order(self._fields), lowest)
+        if (least := self._least) is None:
+            raise Undecided(f"descent in floating point ended at the loss {lowest.shown}, which is not critical")
+        goals, flat = [eq(least.polynomial), *least.bounds(self._loss)], Poly.product(self._flat)
+        conditions = [eq(least.polynomial * flat), *(ge(bound.poly * flat * flat) for bound in goals[1:])]
+        for condition in conditions:
+            self._condition(sliced, condition)
+
+        whole, zeros = self._second_order((), *conditions), self._by_invariants.zeros
+        for level, case in self._flat.items():
+            whole.exclude(eq(level), case)
+        whole.reached = (*conditions, *map(ne, self._flat))
+        hypotheses = self._hypotheses([whole.clause((goal, *map(eq, zeros))) for goal in goals])
+        root = {"polynomial": least.polynomial, "enclosure": least.enclosure, "low": least.low, "high": least.high}
+        return self._derivation.take(one_loss, hypotheses | root | {"conditions": conditions, "invariants": zeros})
+
+    def ceiling(self, ceiling: Fraction) -> LossCondition | None:
+        """No second-order point has a higher loss. That needs no polynomial of critical values."""
+        sliced, bound = self._second_order(self._fields), le(self._loss, ceiling)
+        if not self._bound(sliced, bound):
+            return None
+        sliced.reached = sliced.reached or (bound,)
+        return self._condition(sliced, bound)
