@@ -16,6 +16,7 @@ from rigorflow.icl.simplified import (
     Sets,
     complete_list,
     convergence,
+    global_minima,
     locate,
     name_sets,
     only_the_origin,
@@ -34,16 +35,8 @@ def list_in_the_whole_space(q: Quadratic, sets: Sets) -> Fact:
 
 
 def minima(q: Quadratic, sets: Sets) -> list[Fact]:
-    """L − LA = ½⟨R, QR⟩ is zero on A alone, and the Hessian there is v²Q on the matrices."""
-    proof, R, LA = q.proof, q.v * q.U - q.W, q.proof.symbol("LA")
-    size, bounds = q.inner(R), [q.bound("lower", R), q.bound("norm", R)]
-    parts = [q.inner(R, q.Q(R)) - q.m * size, q.m * size]
-    for goal, given in ((ge(proof.loss, LA), []), (gt(proof.loss, LA), [gt(size)])):
-        proof.lemma(goal, given=given, using=bounds, of=proof.loss - LA, times=2, because=parts)
-    for atom in q.is_zero(R):
-        proof.lemma(gt(size), given=[atom.negation], using=bounds, of=size, because=q.summands(R))
-    proof.apply("level", set=sets.a, value=LA, using=q.consequences(R))
-    facts = [proof.apply("global-minima", sets=[sets.a], value=LA, tree=sets.a)]
+    """A is the set of global minima, and the Hessian there is v²Q on the matrices."""
+    proof, facts = q.proof, [global_minima(q, [sets.a], sets.a)]
     for region in sets.minima.values():
         proof.apply("regular", set=region, using=[q.bound("norm", q.U)])
         q.definite(region)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .api.basins import basins as basins
     from .api.compare import compare as compare
     from .api.critical import critical as critical
+    from .api.descent import descent as descent
     from .api.export_checker import export_checker as export_checker
     from .api.export_coq import export_coq as export_coq
     from .api.model import model as model
@@ -32,6 +33,7 @@ _HOMES = {
     "basins": "api.basins",
     "compare": "api.compare",
     "critical": "api.critical",
+    "descent": "api.descent",
     "export_checker": "api.export_checker",
     "export_coq": "api.export_coq",
     "model": "api.model",

@@ -16,7 +16,7 @@ from .checker.core.poly import Poly
 from .checker.core.step import Clause, Fact
 from .exact.factoring import lowest_terms
 from .exact.matrices import adjugate
-from .exact.squares import Square, definite_on_box, eigenvalue_floor, known, scaled, tensor_squares, total
+from .exact.squares import Square, definite_on_box, eigenvalue_floor, form_squares, known, scaled, tensor_squares, total
 from .loading.systems import Settings, load_problem
 from .prover.certificate import Certificate, certify_sections
 from .prover.identities import peel
@@ -37,6 +37,7 @@ __all__ = [
     "definite_on_box",
     "eigenvalue_floor",
     "eq",
+    "form_squares",
     "ge",
     "gt",
     "known",

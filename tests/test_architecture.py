@@ -68,7 +68,7 @@ def test_scripts_use_only_the_builder_and_the_lemmas_of_the_model():
 
 def test_the_public_names():
     commands = {"prove", "verify", "show", "model", "compare", "critical", "orbit", "basins", "analyze", "report"}
-    assert set(rigorflow.__all__) == commands | {"export_checker", "export_coq", "InputError", "Undecided"}
+    assert set(rigorflow.__all__) == commands | {"descent", "export_checker", "export_coq", "InputError", "Undecided"}
     assert all(callable(getattr(rigorflow, name)) for name in rigorflow.__all__)
     with pytest.raises(AttributeError):
         rigorflow.no_such_name  # noqa: B018

@@ -25,6 +25,8 @@ PROOFS = {
     "scaling": "d = 1: any covariance λ > 0 is a change of scale of Λ = 1",
     "remark-4.3-example": "z = Z = 0, Λ = diag(1, 2), N = 1, every κ: convergence and the exceptional set",
     "remark-4.3": "z = Z = 0, every d, Λ, N and κ: convergence and the whole phase portrait",
+    "remark-5.4-descent": "d = 1, every N and radius: gradient descent with a step that is explicit in the radius",
+    "remark-4.3-descent": "z = Z = 0, Λ = diag(1, 2), N = 1, every radius: the same",
     "review-checks": "the review's own tests, and the errata that it asks for",
     "example-orbits": "d = 1, N = 1: orbits on leaves with κ < 0, κ = 0 and κ > 0, enclosed for all time",
     "full-model": "the full model, Λ = diag(1, 2), every N and κ: convergence, and the global minima attract",

@@ -128,6 +128,19 @@ def analyze(**arguments: object) -> object:
 
 
 @click.command()
+@options.system
+@options.settings
+@click.option("--radius", required=True, metavar="R", help="Start anywhere within R of X in each coordinate.")
+@click.option("--from", "start", metavar="X", help="The centre of the starts, with commas. By default the origin.")
+@options.out
+@options.time_limit
+@options.json_flag
+def descent(**arguments: object) -> object:
+    """Certify a step size up to which gradient descent converges."""
+    return _call("descent", arguments)
+
+
+@click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--out", required=True, metavar="DIR", help="The folder to write.")
 @click.option("--title", metavar="TEXT", help="The supplement's title, as plain text.")
@@ -161,4 +174,4 @@ def export_coq(**arguments: object) -> object:
     return _call("export_coq", arguments)
 
 
-ALL = [prove, verify, show, model, compare, critical, orbit, basins, analyze, report, export]
+ALL = [prove, verify, show, model, compare, critical, orbit, basins, analyze, descent, report, export]

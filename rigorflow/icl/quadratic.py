@@ -5,7 +5,6 @@
 In every dimension, the checker's layer `vectors` grants what is known of Q. In coordinates it is proved here.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from typing import cast
@@ -17,8 +16,9 @@ from ..checker.core.step import Clause, Fact
 from ..checker.core.system import components, unit
 from ..checker.icl.models import is_positive_definite
 from ..checker.vectors import space
+from ..errors import InputError
 from ..exact.matrices import inverse, less_identity
-from ..exact.squares import form_matrix, form_squares
+from ..exact.squares import Square, form_matrix, form_squares
 from ..prover.identities import vanishes
 from ..prover.script import ProofScript, derivation_of
 from .parameters import context_weight, covariance
@@ -134,15 +134,21 @@ class Coordinates(Quadratic):
 
     def _excess(self, which: str, vector: Poly) -> Poly:
         size, form = self.inner(vector), self.inner(vector, self.Q(vector))
+        if which == "image":
+            return self.M * form - self.inner(self.Q(vector))
         return {"norm": size, "lower": form - self.m * size, "upper": self.M * size - form}[which]
 
-    def _squares(self, which: str, entries: Sequence[Poly]) -> list[Poly]:
+    def squares(self, which: str, vector: Poly) -> list[Square]:
+        """The two sides of a `bound` differ by their sum. Here it may also be image, |QY|² ≤ M⟨Y, QY⟩."""
         matrix = form_matrix(self._excess(which, self.U), self._system.variables[:-1])
-        return [square.weight * Poly.of(square.base) ** 2 for square in form_squares(matrix, entries)]
+        return form_squares(matrix, self._entries(vector))
+
+    def _squares(self, which: str, vector: Poly) -> list[Poly]:
+        return [square.weight * Poly.of(square.base) ** 2 for square in self.squares(which, vector)]
 
     def bound(self, which: str, vector: Poly) -> Clause:
         excess = self._excess(which, vector)
-        return self.proof.lemma(ge(excess), of=excess, because=self._squares(which, self._entries(vector)))
+        return self.proof.lemma(ge(excess), of=excess, because=self._squares(which, vector))
 
     def summands(self, vector: Poly) -> list[Poly]:
         return [entry**2 for entry in self._entries(vector)]
@@ -177,7 +183,7 @@ class Coordinates(Quadratic):
         weights = [self.proof.unknown(f"ξ{index + 1}") for index in range(len(self.axes()))]
         direction = Poly.sum(weight * axis for weight, axis in zip(weights, self.axes(), strict=True))
         form = self.inner(direction, self.Q(direction))
-        parts = [*self._squares("lower", weights), *(self.m * weight**2 for weight in weights)]
+        parts = [*self._squares("lower", direction), *(self.m * weight**2 for weight in weights)]
         for weight in weights:
             given = [ne(weight), ne(self.v)]
             scaled = [self.v**2 * part for part in parts]
@@ -219,6 +225,14 @@ def _spectral_bounds(matrix: Matrix) -> tuple[Fraction, Fraction]:
         return safe
 
     return bisect(1, Fraction(0), min(diagonal)), bisect(-1, sum(diagonal, Fraction(0)), max(diagonal))
+
+
+def explicit_quadratic(proof: ProofScript) -> Coordinates:
+    """For a proof that computes with the entries of Q."""
+    system = derivation_of(proof).context.system
+    if not system.in_coordinates or not proof.loss.symbols() <= {*system.variables}:
+        raise InputError("this proof needs numbers for cov and N")
+    return Coordinates(proof)
 
 
 def quadratic_of(proof: ProofScript) -> Quadratic:

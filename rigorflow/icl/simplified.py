@@ -28,11 +28,12 @@ def name_sets(q: Quadratic) -> Sets:
         proof.lemma(gt(q.inner(c)), using=[q.bound("norm", c), *q.consequences(c)])
     proof.let("LA", -q.inner(c, W), over=2)
     on_a, on_b = q.is_zero(v * U - W), (eq(v), *(q.is_zero(U) if q.size.number() == 1 else [eq(q.inner(c, U))]))
+    a, b = proof.set("A", *on_a), proof.set("B", *on_b)
     return Sets(
-        proof.set("A", *on_a),
-        proof.set("B", *on_b),
+        a,
+        b,
         {sign: proof.set(label, *on_a, gt(sign * v), on_leaf=True) for sign, label in ((1, "A(+)"), (-1, "A(-)"))},
-        proof.set("Bκ", *on_b, on_leaf=True),
+        proof.set("Bκ", *on_b, on_leaf=True) if proof.leaf else b,
         proof.set("O", *q.is_zero(U), eq(v)),
     )
 
@@ -78,6 +79,20 @@ def complete_list(q: Quadratic, sets: Sets) -> list[Fact]:
         proof.apply("critical", set=region)
     tree = split(eq(v), sets.b_on_leaf, split(gt(v), *sets.minima.values()))
     return [proof.apply("critical-list", on_leaf=True, sets=[*sets.minima.values(), sets.b_on_leaf], tree=tree)]
+
+
+def global_minima(q: Quadratic, regions: list[Region], tree: object) -> Fact:
+    """L − LA = ½⟨R, QR⟩ is zero on A alone. The sets make up A, and the tree says in which a point lies."""
+    proof, R, LA = q.proof, q.v * q.U - q.W, q.proof.symbol("LA")
+    size, bounds = q.inner(R), [q.bound("lower", R), q.bound("norm", R)]
+    parts = [q.inner(R, q.Q(R)) - q.m * size, q.m * size]
+    for goal, given in ((ge(proof.loss, LA), []), (gt(proof.loss, LA), [gt(size)])):
+        proof.lemma(goal, given=given, using=bounds, of=proof.loss - LA, times=2, because=parts)
+    for atom in q.is_zero(R):
+        proof.lemma(gt(size), given=[atom.negation], using=bounds, of=size, because=q.summands(R))
+    for region in regions:
+        proof.apply("level", set=region, value=LA, using=q.consequences(R))
+    return proof.apply("global-minima", sets=regions, value=LA, tree=tree)
 
 
 def saddles(q: Quadratic, sets: Sets) -> list[Fact]:

@@ -26,6 +26,18 @@ def _one_dimension_analysis(problem: Problem) -> Derivation:
     return one_dimension_analysis(problem)
 
 
+def _one_dimension_whole_space(problem: Problem) -> Derivation:
+    from .whole_space import one_dimension_whole_space
+
+    return one_dimension_whole_space(problem)
+
+
+def _simplified_whole_space(problem: Problem) -> Derivation:
+    from .whole_space import simplified_whole_space
+
+    return simplified_whole_space(problem)
+
+
 def _simplified_list(problem: Problem, digits: int) -> Derivation | None:
     from .critical_points import simplified_list
 
@@ -47,6 +59,7 @@ SYSTEMS = (
         critical_list=_one_dimension_list,
         walls=_one_dimension_walls,
         analysis=_one_dimension_analysis,
+        whole_space=_one_dimension_whole_space,
     ),
     BuiltIn(
         "icl-simplified",
@@ -55,6 +68,7 @@ SYSTEMS = (
         partial(icl_problem, "icl-simplified"),
         critical_list=_simplified_list,
         walls=_simplified_walls,
+        whole_space=_simplified_whole_space,
     ),
     BuiltIn("icl-full", SETTINGS, COUNTS, partial(icl_problem, "icl-full")),
 )

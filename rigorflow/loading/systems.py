@@ -66,9 +66,13 @@ def load_problem(system: object, settings: Settings | None = None) -> Problem:
         return loss.problem(named)
 
 
+def demand_numbers(problem: Problem) -> None:
+    if names := problem.unset:
+        raise InputError(f"this command needs a number for {', '.join(names)}: add --set {names[0]}=VALUE")
+
+
 def load_numeric_problem(system: object, settings: Settings | None = None) -> Problem:
     """For the commands that enclose numbers: every symbol must have a value."""
     problem = load_problem(system, settings)
-    if names := problem.unset:
-        raise InputError(f"this command needs a number for {', '.join(names)}: add --set {names[0]}=VALUE")
+    demand_numbers(problem)
     return problem

@@ -56,11 +56,28 @@ def read_point(problem: Problem, given: object, name: str) -> tuple[Fraction, ..
     return tuple(point)
 
 
-def read_request(problem: Problem, start: object, radius: object, until: object, digits: object) -> Request:
-    variables, centre = problem.system.variables, read_point(problem, start, "the start")
+def _read_radius(radius: object) -> Fraction:
     half_width = exact_number(radius, "the radius")
     if half_width < 0:
         raise InputError(f"the radius may not be negative: {shown(radius)}")
+    return half_width
+
+
+def read_starts(problem: Problem, start: object, radius: object) -> tuple[tuple[Fraction, ...], Fraction]:
+    """The centre and the radius of the starts of gradient descent."""
+    if problem.leaf:
+        raise InputError(f"gradient descent does not keep a leaf; leave out --set {next(iter(problem.leaf))}")
+    if not problem.system.in_coordinates:
+        raise InputError("gradient descent needs a dimension: give the covariance as numbers")
+    origin = [0] * len(problem.system.variables)
+    centre, half_width = read_point(problem, origin if start is None else start, "the start"), _read_radius(radius)
+    _check_size(tuple((middle - half_width, middle + half_width) for middle in centre))
+    return centre, half_width
+
+
+def read_request(problem: Problem, start: object, radius: object, until: object, digits: object) -> Request:
+    variables, centre = problem.system.variables, read_point(problem, start, "the start")
+    half_width = _read_radius(radius)
     for_ever = until is None or str(until).strip().lower() in ("inf", "+inf", "infinity", "oo", "∞")
     time = None if for_ever else exact_number(until, "the time")
     if time is not None and time < 0:

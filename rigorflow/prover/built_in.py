@@ -9,7 +9,7 @@ from .derivation import Derivation
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """Each of the last three is an exact proof that spares a search. It gives None where it does not apply."""
+    """Each of the last four is an exact proof that spares a search. It gives None where it does not apply."""
 
     name: str
     settings: tuple[str, ...]
@@ -21,3 +21,5 @@ class BuiltIn:
     walls: Callable[[Problem], Derivation | None] = lambda problem: None
     # A bound on the orbits, and all critical points; nothing is claimed yet.
     analysis: Callable[[Problem], Derivation | None] = lambda problem: None
+    # With no leaf: a bound on the orbits, all critical points, the global minima, and that the others are saddles.
+    whole_space: Callable[[Problem], Derivation | None] = lambda problem: None

@@ -242,6 +242,16 @@ class ProofScript:
         request = read_request(self._numeric_problem(on_any_leaf=True), start, radius, until, digits)
         return prove_orbit(self._derivation, request, places=places, ends_in=ends_in)
 
+    def descent(self, *, radius: object, start: object = None) -> Fact:
+        """Certify a step size for gradient descent as the command `descent` does, from the bound proved so far if any.
+
+        The rules of the layer `iterates` go on from this fact.
+        """
+        from ..models.arguments import read_starts
+        from .descent.step_size import prove_descends
+
+        return prove_descends(self._derivation, *read_starts(self._numeric_problem(), start, radius))
+
     @contextmanager
     def assuming(self, *conditions: Atom, **sample: object) -> Iterator[None]:
         """Inside the block, prove facts for the parameters that meet the conditions. The sample is one such value."""

@@ -16,6 +16,7 @@ NETWORK = 'variables = ["x", "y"]\nloss = "(x*y - 1)^2 / 2"\n'
 COMMANDS = {
     "compare": lambda path, **options: rigorflow.compare(path, path, **options),
     "analyze": lambda path, **options: rigorflow.analyze(path, set={"I1": 1}, **options),
+    "descent": lambda path, **options: rigorflow.descent(path, radius=1, **options),
     "critical": lambda path, **options: rigorflow.critical(path, set={"I1": 1}, **options),
     "orbit": lambda path, **options: rigorflow.orbit(path, "1,1/2", digits=3, **options),
     "basins": lambda path, **options: rigorflow.basins(path, plane="x=1:1.1,y=1:1.1", depth=1, jobs=1, **options),

@@ -18,10 +18,19 @@ LAYERS = {
     "elimination": ("core", "dynamics", "enclosures"),
     "tubes": ("core", "dynamics", "enclosures"),
     "landscapes": ("core", "dynamics", "enclosures"),
+    "iterates": ("core", "dynamics"),
+    "outcomes": ("core", "dynamics", "enclosures", "landscapes", "iterates"),
 }
 
 # The commands that have a result, and the layer whose facts each reads.
-RESULTS = {"compare": "core", "analyze": "enclosures", "critical": "enclosures", "orbit": "tubes", "basins": "tubes"}
+RESULTS = {
+    "compare": "core",
+    "analyze": "enclosures",
+    "critical": "enclosures",
+    "orbit": "tubes",
+    "basins": "tubes",
+    "descent": "outcomes",
+}
 
 
 def load(module: str, used: set[str]) -> ModuleType:

@@ -1,6 +1,6 @@
 """From the critical points of a space to where almost every orbit ends, and to whether some minimum is not global."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ...checker.core.context import Region
@@ -81,7 +81,8 @@ class Landscape:
         self._complete_list()
         return self._take(least_loss, sets=list(self._attractors))
 
-    def _spurious(self) -> list[Fact]:
+    def spurious_minima(self) -> Iterator[tuple[Region, list[Fact]]]:
+        """Each local minimum that is seen not to be global, with the facts that say so."""
         system = self._derivation.context.system
         located = filter(None, (known(self._derivation, Located, region) for region in self._regions))
         losses = {fact.region: over(system.variables, fact.box)(system.loss) for fact in located}
@@ -89,12 +90,11 @@ class Landscape:
         for region in self._attractors:
             if lowest is not None and region in losses and losses[lowest][1] < losses[region][0]:
                 fact = self._take(spurious_minimum, set=region, lower=lowest)
-                return [*self._described([lowest, region]), fact]
-        return []
+                yield region, [*self._described([lowest, region]), fact]
 
     def minima(self) -> list[Fact]:
         """The facts that say whether some local minimum is not global."""
-        if facts := self._spurious():
+        for _, facts in self.spurious_minima():
             return facts
         listed = self._complete_list()
         minima = list(self._attractors)

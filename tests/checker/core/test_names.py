@@ -180,7 +180,7 @@ def test_a_further_section_is_marked_as_outside_the_name(remark):
 
 # Words of a main theorem, and the kinds of fact of which an item that uses them must cite one.
 GROUNDS = {
-    "lmost every": {"AlmostAll"},
+    "lmost every": {"AlmostAll", "DescentMinimises"},
     "bounded": {"Bounded"},
     "converges": {"Converges"},
     "keeps its": {"Invariant"},

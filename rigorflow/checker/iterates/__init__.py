@@ -1,0 +1,1 @@
+"""Gradient descent with a constant step, from a box of starts."""

@@ -1,0 +1,5 @@
+"""The rules of the layer `iterates`."""
+
+from . import ends, steps, termwise
+
+RULES = (termwise.termwise, steps.descends, ends.avoids_saddles, ends.listed_minima, ends.limit)
