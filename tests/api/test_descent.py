@@ -53,7 +53,7 @@ def run_and_compare(answer, steps=1500):
 )
 def test_the_step_is_a_tenth_of_that_at_which_the_loss_rises(system, radius, least_step, least_loss):
     result = rigorflow.descent(system, radius=radius)
-    assert (result.status, result.converges) == ("proved", True)
+    assert (result.status, result.converges, result.almost_all_reach_global_minimum) == ("proved", True, True)
     assert result.step >= Fraction(least_step)
     assert np.median(run_and_compare(result.to_json())) == pytest.approx(least_loss, abs=1e-3)
 
