@@ -17,9 +17,9 @@ from ..checker.enclosures.spectra import Spectrum
 from ..checker.tubes.basins import Basins
 from ..checker.tubes.orbits import Orbit
 from .enclosures import DIGITS, enclose, tex_bound, tex_interval
+from .page import LONGEST, sentence
 from .sources import Source, ascii_word
 from .tex import tex_math, tex_name, wrapped
-from .theorems import LONGEST, sentence
 
 Quantity = tuple[str, Poly | Side]
 Macro = tuple[str, str]

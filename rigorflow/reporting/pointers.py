@@ -27,4 +27,4 @@ def pointer(source: Source, places: Collection[Place]) -> str:
         coq = "proved in Coq"
     else:
         coq = f"Coq proves {_numbers(source, in_coq)}"
-    return rf"\statements{{{'Statements' if len(places) > 1 else 'Statement'} {_numbers(source, places)}; {coq}}}"
+    return rf"\statements{{{'Statements' if len(places) > 1 else 'Statement'}~{_numbers(source, places)}; {coq}}}"

@@ -44,9 +44,9 @@ def _standing(text: str, given: Collection[str]) -> Iterator[tuple[str, str]]:
 
 
 class Prose:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], words: Collection[str] = ()) -> None:
         self.named = {source.verdict.name or "": source for source in reversed(sources) if source.verdict.name}
-        self.given = set(self.named)
+        self.given = {*self.named, *words}
 
     def render(self, text: str, slots: Mapping[str, str], latex: bool = True) -> str:
         parts, slots, leaning = [], dict(slots), list[Evidence]()

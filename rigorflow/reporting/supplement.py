@@ -62,10 +62,6 @@ LEMMAS = {
     tubes.TRAP: "trap",
     ELIMINATION: "elimination",
 }
-FURTHER = (
-    "The theorems of this section are in the checker's own words, and the certificates are their proofs. "
-    "In them the Hessian is that of the loss, not of its negative."
-)
 
 
 def _alphabetical(theorem: Theorem) -> str:
@@ -108,6 +104,7 @@ class Report:
         self._byline = byline or Byline()
         self._theorems = sorted({each for source in sources for each in source.verdict.trusted}, key=_alphabetical)
         self._plates = {source.stem: list(plates_of(source)) for source in sources}
+        self._further = {source.stem: theorems_of(source) for source in sources if not source.narrated}
         self._prose = prose = Prose(sources)
         self.figures = paper_figures(prose.named)
         for plate in chain.from_iterable(self._plates.values()):
@@ -120,6 +117,7 @@ class Report:
             "narrated": any(source.narrated for source in sources),
             "theorems": self._theorems,
             "figures": self.figures,
+            "leaf": any(section.context.leaf for source in sources for section in source.verdict.sections),
             "final": self._byline.final,
             "lemmas": lemmas or prose.given & {*chain.from_iterable(SECTIONS.values())},
         }
@@ -133,16 +131,18 @@ class Report:
         parts = [prose.render(template(name), {}) for name, calls in SECTIONS.items() if prose.given & {*calls}]
         parts += (plate.latex for source in self._sources if source.narrated for plate in self._plates[source.stem])
         if others := [source for source in self._sources if not source.narrated]:
-            parts += [rf"\section{{{'Further results' if 'narrated' in prose.given else 'Results'}}}", FURTHER]
+            parts.append(prose.render(template("further.tex"), {}))
             for source in others:
-                parts += [theorems_of(source), *(plate.latex for plate in self._plates[source.stem])]
+                parts += [self._further[source.stem].text, *(plate.latex for plate in self._plates[source.stem])]
         if "lemmas" in prose.given and "lemmas first" not in prose.given:
             parts.append(prose.render(template("lemmas.tex"), {}))
         return "\n\n".join(part.strip() for part in parts)
 
     def _appendix(self) -> str:
         parts = [self._prose.render(template("moments.tex"), {})] if "paper" in self._prose.given else []
-        if tables := [constants_table(self._scalar)] if self._scalar else []:
+        tables = [constants_table(self._scalar)] if self._scalar else []
+        tables += (table for theorems in self._further.values() for table in theorems.appended)
+        if tables:
             parts += [r"\section{Tables}", *tables]
         return "\n\n".join([r"\appendix", *parts]) if parts else ""
 

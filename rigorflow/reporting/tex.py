@@ -45,8 +45,10 @@ SPECIAL = '\\{}$&#^_%~<>|"`'
 OPERATORS = ("exp", "diag", "Tr", "sum")
 # A formula may break after so many characters, and a root or a fraction longer than this is set flat.
 UNBROKEN = 24
+ROW = r"[^();,⟨\[]{1,8}(?:, [^();,⟨\[]{1,8}){0,5}"  # of a matrix that is small enough to set as an array
 TOKEN = re.compile(
-    rf"(?P<signs>{SIGNS})|(?P<operator>(?:{'|'.join(OPERATORS)})(?=\())|(?P<name>{IDENTIFIER})|(?P<power>∘?{POWER})"
+    rf"(?P<matrix>\((?P<rows>{ROW}(?:; {ROW}){{1,7}})\))|(?P<signs>{SIGNS})|"
+    rf"(?P<operator>(?:{'|'.join(OPERATORS)})(?=\())|(?P<name>{IDENTIFIER})|(?P<power>∘?{POWER})"
     r"|(?P<root>√\((?P<radicand>(?:[^()]{1,40}|\([^()]{1,20}\)/\([^()]{1,12}\)))\))"
     r"|(?P<fraction>(?<![0-9./])(?P<top>[0-9]{1,12})/(?P<bottom>[0-9]{1,12})(?=·))"
     r"|(?P<digits>[0-9]{1,20})|(?P<other>.)",
@@ -97,6 +99,9 @@ def _power(text: str) -> str:
 
 def _token(token: re.Match[str]) -> str:
     match token.lastgroup:
+        case "matrix":
+            rows = (" & ".join(map(tex_math, row.split(", "))) for row in token["rows"].split("; "))
+            return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
         case "signs":
             return _signs(token[0])
         case "operator":

@@ -1,167 +1,151 @@
-"""The theorems of any certificate, from the checker's own sentences, with tables of their enclosures."""
+"""The theorems of any certificate, from the checker's own sentences, each with its setting and its method of proof."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from ..checker.core.context import Region
-from ..checker.core.letters import PRIME
-from ..checker.core.reader import IDENTIFIER
-from ..checker.core.section import Derived, Section
-from ..checker.core.wording import Wording, plain
+from ..checker.core.section import Section
+from ..checker.core.wording import plain
 from ..checker.dynamics.sets import Critical
-from ..checker.enclosures.intervals import Side
 from ..checker.enclosures.points import Enclosed
 from ..checker.enclosures.spectra import Spectrum
-from .enclosures import joined, table, tex_enclosure
+from .page import Page, symbols_in
+from .point_table import TabledPoint, is_boxed, point_table, tabled_points
+from .pointers import pointer
+from .prose import Prose, template
 from .sources import Source
-from .tex import tex_math, tex_name, tex_sentence, tex_text
+from .tex import tex_name, tex_text
 
-LONGEST = 20_000  # characters of one sentence; TeX must hold a whole paragraph in its memory
-ROOMY = 60  # a table with more enclosures than this gives fewer digits of each
-FEW_DIGITS, MANY_DIGITS = 7, 40
-ROW_ENTRIES = 12  # a row of a table cannot break across pages
 ALIKE = 3  # so many sentences that differ only in their set are said once
-SYMBOL = re.compile(f"{IDENTIFIER}{PRIME}*")
 ANY_SET = "\0"
-CAPTION = (
-    r"Certified enclosures, rounded outward to at most %d digits; \texttt{results.tex} has them in full. A spectrum "
-    r"lists the eigenvalues of the Hessian in the whole space, ascending and with multiplicity."
+INLINE_POINTS = 12  # a longer table goes to the appendix
+# The first answer that a result gives titles its theorem.
+ANSWER_TITLES = (
+    ("almost_all_reach_global_minimum", True, "Almost every %s reaches a global minimum"),
+    ("almost_all_reach_global_minimum", False, "Not almost every %s reaches a global minimum"),
+    ("almost_all_reach_local_minimum", True, "Almost every %s reaches a local minimum"),
+    ("converges", True, "Every %s converges"),
+    ("bounded", False, "Not every %s is bounded"),
 )
-ABRIDGED = " The points that are alike share these enclosures of the loss and the spectrum, but not the position."
+COMMAND_TITLES = {
+    "critical": "Critical points",
+    "orbit": "Enclosed orbits",
+    "basins": "Basins of attraction",
+    "compare": "A comparison of formulas",
+    "descent": "Gradient descent",
+}
 
 
-def sentence(words: str) -> str:
-    if len(words) > LONGEST:
-        return rf"\emph{{[A sentence of {len(words)} characters is left out here. The checker prints it.]}}"
-    return tex_sentence(words)
-
-
-def _with_runs_cut(words: str) -> str:
-    """P1, P2, P3, P4 and P5 becomes P1, …, P4 and P5."""
-
-    def cut(match: re.Match[str]) -> str:
-        numbers = enumerate(map(int, re.findall(r"([0-9]+)\$", match[0])))
-        runs = ([f"${match[1]}{n}$, " for _, n in run] for _, run in groupby(numbers, lambda pair: pair[1] - pair[0]))
-        return "".join("".join([run[0], "$…$, ", run[-1]] if len(run) > ALIKE else run) for run in runs)
-
-    return re.sub(r"\$([A-Z])[1-9][0-9]*\$, (?:\$\1[1-9][0-9]*\$, )+", cut, words)
-
-
-def _labels(regions: Sequence[Region], say: Wording) -> str:
-    return sentence(_with_runs_cut(say.sets(regions)))
-
-
-def _setting(section: Section, say: Wording, left_out: Sequence[Region]) -> list[str]:
-    """The setting, less the definitions that only the proof has use for."""
-    context = section.context
-    meanings = {say.definition(definition): say.symbol(name) for name, definition in context.definitions.items()}
-    meanings |= {say.region(region): plain(say.label(region)) for region in context.regions.values()}
-    lines = [line for line in say.setting() if line not in set(map(say.region, left_out))]
-
-    def names(words: str) -> set[str]:
-        return {name for formula in words.split("$")[1::2] for name in (formula, *SYMBOL.findall(formula))}
-
-    stated = [*(claim.words(say) for claim in section.claims), *(line for line in lines if line not in meanings)]
-    used = {name for words in stated for name in names(words)}
-    # A definition uses only earlier ones.
-    for line in reversed(lines):
-        used |= names(line) if meanings.get(line) in used else set()
-    return [line for line in lines if line not in meanings or meanings[line] in used]
-
-
-def _statements(claims: Sequence[Derived], say: Wording) -> Iterator[str]:
-    groups: dict[str, list[Derived]] = {}
-    for claim in claims:
-        region, words = getattr(claim.fact, "region", None), claim.words(say)
-        groups.setdefault(words.replace(say.label(region), ANY_SET) if region else words, []).append(claim)
-    for pattern, group in groups.items():
-        if len(group) < ALIKE or ANY_SET not in pattern:
-            yield from (sentence(_with_runs_cut(claim.words(say))) for claim in group)
-        else:
-            regions = [vars(claim.fact)["region"] for claim in group]
-            common = sentence(pattern).replace(tex_text(ANY_SET), r"$\mathcal{X}$")
-            yield rf"Let $\mathcal{{X}}$ be any of {_labels(regions, say)}. {common}"
-
-
-def _rows(title: str, cells: Sequence[str]) -> Iterator[list[str]]:
-    for start in range(0, len(cells), ROW_ENTRIES):
-        yield ["", "" if start else title, joined(cells[start : start + ROW_ENTRIES])]
-
-
-def _point_table(label: str, say: Wording, points: Sequence[Enclosed], spectra: dict[Region, Spectrum]) -> str:
-    variables = [say.symbol(name) for name in say.context.system.variables]
-    crowded = len(points) * (2 * len(variables) + 1) > ROOMY
-    digits = FEW_DIGITS if crowded else MANY_DIGITS
-
-    def value(interval: Side) -> str:
-        return f"${tex_enclosure(interval, digits)}$"
-
-    def member(name: str, interval: Side) -> str:
-        text = tex_enclosure(interval, digits)
-        relation = r"\in" if text.startswith("[") else "="
-        return rf"$\mbox{{${tex_math(name)} {relation} {{}}$}}{text}$"
-
-    groups: dict[object, list[Enclosed]] = {}
-    described = {
-        point.region: (
-            value(point.loss),
-            *map(value, spectra[point.region].intervals if point.region in spectra else ()),
-        )
-        for point in points
-    }
-    for point in points:
-        groups.setdefault(described[point.region] if crowded else point.region, []).append(point)
-    rows: list[list[str]] = []
-    for first, *others in groups.values():
-        loss, *spectrum = described[first.region]
-        rows.append([_labels([first.region], say), "loss", loss])
-        sides = zip(variables, first.box, strict=True)
-        rows += _rows("position", [member(name, side) for name, side in sides])
-        rows += _rows("spectrum", spectrum)
-        rows += _rows("alike", [_labels([point.region], say) for point in others])
-    caption = CAPTION % digits + (ABRIDGED if len(groups) < len(points) else "")
-    columns = r"P{0.14\textwidth}lP{0.69\textwidth}"
-    return table(label, caption, columns, ["point", "", "enclosures"], rows)
+@dataclass(frozen=True)
+class Theorems:
+    text: str
+    appended: tuple[str, ...]  # the tables that are too long for the text
 
 
 def theorem_label(source: Source, section: int) -> str:
     return f"{source.label}:{section + 1}" if section > 0 and not source.narrated else source.label
 
 
-def _theorem(source: Source, number: int, section: Section) -> str:
-    say, label = Wording(section.context), theorem_label(source, number)
-    points = list({point.region: point for point in section.claimed(Enclosed)}.values())
-    regions = [point.region for point in points]
-    spectra = {spectrum.region: spectrum for spectrum in section.claimed(Spectrum) if spectrum.region in regions}
-    tabled = {id(fact) for fact in (*points, *spectra.values())}
+def _title(source: Source, number: int) -> str:
+    verdict = source.verdict
+    if verdict.name and verdict.named_claims(number):
+        return tex_name(verdict.name)
+    # A result is about the first section.
+    command, result = (verdict.command, verdict.result or {}) if number == 0 else (None, {})
+    if command == "analyze":
+        orbit = "orbit in the leaf" if verdict.sections[0].context.leaf else "orbit"
+        for key, answer, title in ANSWER_TITLES:
+            if result.get(key) is answer:
+                return title % (orbit if key.startswith("almost") else "orbit")
+    return COMMAND_TITLES.get(command or "", "Properties of the loss and its flow")
 
-    # A set that is only "the critical point in this box" is better met in the table than by its definition.
-    boxed = [region for region in regions if region.critical and region.box is not None and not region.conditions]
-    tabled |= {id(fact) for fact in section.claimed(Critical) if fact.region in boxed}
-    opening = list(map(sentence, _setting(section, say, boxed)))
+
+def _setting(page: Page, left_out: Sequence[Region]) -> list[str]:
+    """The setting, less the definitions that only the proof has use for."""
+    say, context = page.say, page.say.context
+    meanings = {say.definition(definition): say.symbol(name) for name, definition in context.definitions.items()}
+    meanings |= {say.region(region): plain(say.label(region)) for region in context.regions.values()}
+    lines = [line for line in page.setting if line not in set(map(say.region, left_out))]
+    stated = [*page.claims, *(line for line in lines if line not in meanings)]
+    used = {name for words in stated for name in symbols_in(words)}
+    # A definition uses only earlier ones.
+    for line in reversed(lines):
+        used |= symbols_in(line) if meanings.get(line) in used else set()
+    return [page.with_loss_displayed(line) for line in lines if line not in meanings or meanings[line] in used]
+
+
+def _items(section: Section, page: Page, skipped: Collection[int]) -> Iterator[tuple[str, list[int]]]:
+    """Each with the indices of the claims that it gives."""
+    groups: dict[str, list[int]] = {}
+    for index, (claim, words) in enumerate(zip(section.claims, page.claims, strict=True)):
+        if index not in skipped:
+            region = getattr(claim.fact, "region", None)
+            groups.setdefault(words.replace(page.say.label(region), ANY_SET) if region else words, []).append(index)
+    for pattern, group in groups.items():
+        if len(group) < ALIKE or ANY_SET not in pattern:
+            yield from ((page.text(page.claims[index]), [index]) for index in group)
+        else:
+            regions = [vars(section.claims[index].fact)["region"] for index in group]
+            common = page.text(pattern).replace(tex_text(ANY_SET), r"$\mathcal{X}$")
+            yield rf"Let $\mathcal{{X}}$ be any of {page.labels(regions)}. Then {common}", group
+
+
+def _in_table(section: Section, points: Sequence[TabledPoint]) -> Iterator[int]:
+    """The indices of the claims that the table gives."""
+    tabled = {point.region: point for point in points}
+    for index, claim in enumerate(section.claims):
+        match claim.fact if not claim.case else None:
+            case Enclosed(region, box, loss) if (tabled[region].box, tabled[region].loss) == (box, loss):
+                yield index
+            case Spectrum(region, intervals) if region in tabled and tabled[region].spectrum == intervals:
+                yield index
+            case Critical(region) if region in tabled and is_boxed(region):
+                yield index
+
+
+def _boxed_points(page: Page, boxed: Sequence[Region], label: str) -> Iterator[str]:
     for on_leaf in (False, True):
         if chosen := [region for region in boxed if region.on_leaf == on_leaf]:
-            kind = "are critical points" if len(chosen) > 1 else "is a critical point"
+            kind = "name critical points" if len(chosen) > 1 else "names a critical point"
             kind += " of the leaf" if on_leaf else ""
-            opening.append(f"Here {_labels(chosen, say)} {kind}, defined in the certificate.")
-    items = list(_statements([claim for claim in section.claims if id(claim.fact) not in tabled], say))
+            yield rf"Here {page.labels(chosen)} {kind}, which Table~\ref{{tab:{label}}} encloses."
+
+
+def _theorem(source: Source, number: int, section: Section) -> Theorems:
+    page, label = Page(section), theorem_label(source, number)
+    mentioned = {name for words in page.claims for name in symbols_in(words)}
+    points = tabled_points(section, lambda region: plain(page.say.label(region)) in mentioned)
+    boxed = [point.region for point in points if is_boxed(point.region)]
+    in_table = list(_in_table(section, points))
+    items = list(_items(section, page, in_table))
     if points:
-        subject = f"Each of {_labels(regions, say)}" if len(regions) > 1 else _labels(regions, say)
-        items.insert(0, rf"{subject} is exactly one point, with the enclosures of Table~\ref{{tab:{label}}}.")
+        regions = [point.region for point in points]
+        subject = f"Each of {page.labels(regions)}" if len(regions) > 1 else page.labels(regions)
+        words = rf"{subject} is exactly one point, with the type and the enclosures of Table~\ref{{tab:{label}}}."
+        items.append((words, in_table))
 
-    title = f"[{{{tex_name(source.verdict.name)}}}]" if source.verdict.name else ""
-    lines = [rf"\begin{{theorem}}{title}\label{{{label}}}\normalfont\raggedright", *opening]
-    lines += [r"\begin{enumerate}\renewcommand{\labelenumi}{(\arabic{enumi})}\setlength{\itemsep}{0pt}"]
-    lines += [*(rf"\item\relax {item}" for item in items), r"\end{enumerate}", source.citation, r"\end{theorem}"]
-    return "\n".join([*lines, _point_table(f"tab:{label}", say, points, spectra) if points else ""])
+    opening = "\n".join([*_setting(page, boxed), *_boxed_points(page, boxed, label)])
+    lines = [rf"\begin{{theorem}}[{{{_title(source, number)}}}]\label{{{label}}}\normalfont\raggedright", opening]
+    lines.append(r"\begin{enumerate}\setlength{\itemsep}{0pt}\renewcommand{\labelenumi}{(\arabic{enumi})}")
+    for words, claims in items:
+        lines += [rf"\item\relax {words}", *([pointer(source, [(number, k) for k in claims])] if claims else [])]
+    lines += [r"\end{enumerate}", source.citation, r"\end{theorem}", ""]
+    lines.append(Prose((), {step.rule.name for step in section.steps}).render(template("method.tex"), {}))
+    if not points:
+        return Theorems("\n".join(lines), ())
+    variables = [page.math(page.say.symbol(name)) for name in section.context.system.variables]
+    table = point_table(f"tab:{label}", points, variables, lambda r: page.labels([r]), bool(section.context.leaf))
+    if len(points) > INLINE_POINTS:
+        return Theorems("\n".join(lines), (table,))
+    return Theorems("\n".join([*lines, table]), ())
 
 
-def theorems_of(source: Source) -> str:
+def theorems_of(source: Source) -> Theorems:
     """One theorem for each section of the certificate."""
-    parts = [_theorem(source, *pair) for pair in enumerate(source.verdict.sections)]
+    theorems = [_theorem(source, *pair) for pair in enumerate(source.verdict.sections)]
+    parts = [theorem.text for theorem in theorems]
     result = source.verdict.result or {}
     if result.get("status") == "undecided":
         note = "The search that made this certificate left part of its question undecided, which is not claimed above:"
         parts.append(rf"{{\raggedright\noindent {note} {tex_text(str(result['reason'])[:2000])}.\par}}")
-    return "\n\n".join(parts)
+    return Theorems("\n\n".join(parts), tuple(table for theorem in theorems for table in theorem.appended))

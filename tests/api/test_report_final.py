@@ -61,7 +61,7 @@ def test_each_item_points_to_the_statements_that_give_it(folder, command, certif
     text = text_of(folder, "supplement.tex")
     for theorem in re.findall(r"\\begin{theorem}.*?\\end{theorem}", text):
         assert theorem.count(r"\statements{") == theorem.count(r"\item") > 0
-    number = re.search(r"converges to an \$A\$\. \\statements{Statement (\d+);", text)[1]
+    number = re.search(r"converges to an \$A\$\. \\statements{Statement~(\d+);", text)[1]
     assert f"{number}. Almost every orbit" in command("verify", certificates / "remark-5.4.json", "--full").out
 
 

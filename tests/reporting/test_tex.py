@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from rigorflow.reporting.enclosures import tex_bound, tex_enclosure
+from rigorflow.reporting.page import LONGEST, sentence, with_runs_cut
 from rigorflow.reporting.sources import sources_of
 from rigorflow.reporting.tex import BREAK, from_unicode, tex_math, tex_name, tex_sentence, tex_text
-from rigorflow.reporting.theorems import LONGEST, _with_runs_cut, sentence, theorems_of
+from rigorflow.reporting.theorems import theorems_of
 from tests.checker.support import Toy, checked
 
 
@@ -53,7 +54,7 @@ def test_a_sentence_too_long_for_tex_is_said_to_be_left_out():
 
 def test_only_true_runs_of_labels_are_cut():
     words = ", ".join(f"$P{number}$" for number in (1, 2, 3, 4, 5, 7, 8, 9, 11)) + " or $P12$"
-    assert _with_runs_cut(words) == "$P1$, $…$, $P5$, $P7$, $P8$, $P9$, $P11$ or $P12$"
+    assert with_runs_cut(words) == "$P1$, $…$, $P5$, $P7$, $P8$, $P9$, $P11$ or $P12$"
 
 
 def number_in(latex):
@@ -85,5 +86,5 @@ def test_a_definition_is_kept_under_the_letter_that_the_page_gives_it():
     claim = {"rule": "dynamics.regular", "witness": {"set": "W"}}
     verdict = checked(Toy("1", "v nu W").section([define, naming, claim]))
     (source,) = sources_of([(Path("a.json"), b"", verdict)])
-    lines = [line for line in theorems_of(source).splitlines() if line.startswith("Let")]
+    lines = [line for line in theorems_of(source).text.splitlines() if line.startswith("Let")]
     assert [line.count("prime") for line in lines] == [1, 2]

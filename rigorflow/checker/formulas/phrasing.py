@@ -11,7 +11,7 @@ from .tree import Formula, Operation
 
 ENTRYWISE = "$∘$ acts entry by entry"
 NOTES = {
-    "matrix": "semicolons separate rows",
+    "matrix": "matrices are written row by row",
     "norm": "the norm is Frobenius's",
     "dot": "the inner product is Frobenius's",
     ".*": ENTRYWISE,

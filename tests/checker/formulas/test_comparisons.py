@@ -32,7 +32,7 @@ def test_the_sentences():
     assert list(map(plain, verdict(loss_form(TYPED_LOSS), flow(), BOTH).claims(0))) == [
         "For all 𝐱: 2·L(𝐱) + 1 = 2·x²·y + 1.",
         "Along every orbit, dx/dt = −2·x·y.",
-        "Along every orbit, 2·du/dt = −2·(2·x·y; x²), where u = (x; y). Here semicolons separate rows.",
+        "Along every orbit, 2·du/dt = −2·(2·x·y; x²), where u = (x; y). Here matrices are written row by row.",
     ]
 
 

@@ -183,7 +183,7 @@ def test_a_loss_file_is_worded_as_it_was_typed():
     matrices = {"variables": ["A[2,1]", "B[1,2]"], "loss": "norm(A*B - M)^2", "parameters": {"M": [[2, 0], [0, -1]]}}
     assert sentence_of(matrices) == (
         "The loss is L(𝐱) = ‖A·B − M‖², where A = (A11; A21), B = (B11, B12) and M = (2, 0; 0, −1). "
-        "Here the norm is Frobenius's and semicolons separate rows."
+        "Here the norm is Frobenius's and matrices are written row by row."
     )
     x, y = sympy.symbols("x y")
     assert sentence_of((x * y - 1) ** 2 / 2) == "The loss is L(𝐱) = (x·y − 1)²/2."

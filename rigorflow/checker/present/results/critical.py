@@ -64,16 +64,22 @@ def _kind(spectrum: Spectrum, normals: int) -> Kind:
     return "degenerate"
 
 
-def _point(context: Context, known: Known, enclosed: Enclosed, scope: Box | None) -> CriticalPoint:
-    region = enclosed.region
+def point_kind(context: Context, known: Known, region: Region) -> tuple[Kind, bool]:
+    """The kind of a critical point, and whether the leaf is singular there."""
     known.last(Critical, region)
     box, spectrum = known.last(Located, region).box, known.last(Spectrum, region)
-    demand(scope is None or within(box, scope), f"{region.label} is not shown to lie in the box")
     singular = bool(context.leaf) and not known.has(Regular, region)
     if singular:
         shown = is_point(box) and lies_in_leaf(context, box) and not is_positive_definite(leaf_gram(context, box))
         demand(shown, f"{region.label} is shown to be neither a regular nor a singular point of the leaf")
-    kind = _kind(spectrum, 0 if singular else len(context.leaf))
+    return _kind(spectrum, 0 if singular else len(context.leaf)), singular
+
+
+def _point(context: Context, known: Known, enclosed: Enclosed, scope: Box | None) -> CriticalPoint:
+    region = enclosed.region
+    kind, singular = point_kind(context, known, region)
+    box, spectrum = known.last(Located, region).box, known.last(Spectrum, region)
+    demand(scope is None or within(box, scope), f"{region.label} is not shown to lie in the box")
     position, loss = enclosures(enclosed.box), Enclosure(*enclosed.loss)
     return CriticalPoint(region.label, position, loss, enclosures(spectrum.intervals), kind, singular)
 
