@@ -19,7 +19,7 @@ def supplement(folder, command, system, **options):
 
 def test_himmelblaus_function_fits_four_pages_with_the_type_of_each_point(tmp_path):
     text = supplement(tmp_path, rigorflow.analyze, HIMMELBLAU)
-    assert r"\[ L(\mathbf{x} ) = (x^{2} + y - 11)^{2} + (x + y^{2} - 7)^{2}. \]" in text
+    assert r"\[L(\mathbf{x})=(x^{2}+y-11)^{2}+(x+y^{2}-7)^{2}.\]" in text.replace(" ", "")
     assert r"\begin{theorem}[{Almost every orbit reaches a global minimum}]" in text
     assert "Method of proof" in text and "Krawczyk's test, an" in text and "defined in the certificate" not in text
     # Four minima, four saddles and one maximum, which is near (−0.2708, −0.9230).
