@@ -1,4 +1,4 @@
-"""`export coq`: write a certificate's algebra as a Coq file."""
+"""`export coq`: write a certificate's theorems as a Coq file."""
 
 import re
 import shlex
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..checker.core.limits import Refusal
+from ..checker.core.wording import listed
 from ..checker.present.checked import check_file
 from ..checker.present.terminal import printable
 from ..coq.document import coq_document
@@ -22,7 +23,8 @@ class ExportedCoq(Result):
 
     files: tuple[Path, ...] = ()
     theorems: int = 0  # those that the file proves, lemmas included
-    hypotheses: int = 0  # the clauses that it assumes
+    hypotheses: int = 0  # the facts that some of them assume
+    named: tuple[str, ...] = ()  # the theorems that state the certificate's named result, and assume nothing
 
     def _details(self) -> dict[str, object]:
         return {"files": [str(path) for path in self.files]}
@@ -31,10 +33,11 @@ class ExportedCoq(Result):
         if not self.files:
             return super().__str__()
         path = self.files[0]
-        assumed = f" from {self.hypotheses} clauses that it assumes" if self.hypotheses else ""
+        assumed = f", some from hypotheses ({self.hypotheses} in all)" if self.hypotheses else ""
+        named = f"It ends by proving {listed(self.named)}, with no hypothesis.\n" if self.named else ""
         return (
             f"Wrote {printable(str(path))}, which proves {self.theorems} theorems and lemmas{assumed}.\n"
-            "Its header says what it covers. Coq has not checked it yet.\n"
+            f"{named}Its header says what it covers. Coq has not checked it yet.\n"
             f"Check it with: {printable(_command(path))}"
         )
 
@@ -46,7 +49,7 @@ def _command(path: Path) -> str:
 
 
 def export_coq(path: PathLike, *, out: PathLike) -> ExportedCoq:
-    """Check a certificate and, unless it is rejected, write its algebra and its bounds on orbits for Coq to prove."""
+    """Check a certificate and, unless it is rejected, write its algebra and its theorems about orbits for Coq."""
     check_outputs(out, inputs=[path])
     checked = check_file(Path(path))
     if checked.verdict is None:
@@ -56,4 +59,6 @@ def export_coq(path: PathLike, *, out: PathLike) -> ExportedCoq:
     except Refusal as refusal:
         raise InputError(f"the certificate is valid, but too large to write for Coq: {refusal}") from None
     written = write_whole(out, document.text.encode())
-    return ExportedCoq(files=(written,), theorems=document.theorems, hypotheses=document.hypotheses)
+    return ExportedCoq(
+        files=(written,), theorems=document.theorems, hypotheses=document.hypotheses, named=document.named
+    )

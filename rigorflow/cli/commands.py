@@ -170,7 +170,7 @@ def export_checker(**arguments: object) -> object:
 @click.option("--out", required=True, metavar="FILE", help="The file to write, such as Remark54.v.")
 @options.json_flag
 def export_coq(**arguments: object) -> object:
-    """Write a certificate's algebra as a Coq file."""
+    """Write a certificate's theorems as a Coq file."""
     return _call("export_coq", arguments)
 
 

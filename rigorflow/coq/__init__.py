@@ -1,1 +1,1 @@
-"""A checked certificate as a Coq file. `algebra.v` and `flow.v` hold the lemmas with which each file begins."""
+"""A checked certificate as a Coq file. `theory/` holds the theory of flows, and `named/` the named theorems."""

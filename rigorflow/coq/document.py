@@ -1,35 +1,35 @@
-"""The whole file: a header that says what it covers, the tools, and one module for each section."""
+"""The whole file: the definitions and the statement, what Coq proves of each claim, the theory, and the sections."""
 
 import textwrap
 from dataclasses import dataclass
-from importlib.resources import files
 
-from ..checker.core.context import Definition
-from ..checker.core.rules import LossForm, Notation
-from ..checker.core.section import Derived, Section
-from ..checker.core.step import Clause
-from ..checker.core.wording import Wording, listed, plain
-from ..checker.dynamics.bounds import Bounded
+from ..checker.core.limits import Refusal
+from ..checker.core.rules import Notation
+from ..checker.core.wording import listed, plain
 from ..checker.present.verdict import Verdict
-from . import algebra
-from .flow import FlowFact, FlowTheory
+from . import library
+from .convergence import LOJASIEWICZ
+from .module import Coverage, Module
+from .named import NamedTheorem, named_theorem
 from .terms import comment, wrapped
-from .theory import Theory
 
 LONGEST_SENTENCE = 300
+MOST_NAMED = 6  # hypotheses, in the line of one claim
 READING = (
-    "How to read it. Module SectionK is section K of the certificate, and step_J is its step J, as `rigorflow show` "
-    "numbers them. Each symbol of the certificate has an underscore appended. The parameters are any real numbers "
-    "that meet the hypotheses domain_1, domain_2, …",
+    "What Coq proves of the certificate, claim by claim.",
     "",
-    "Coq proves each Theorem and Lemma below, and no more. It does not check that the loss is the one that a model's "
-    "definition gives, that a domain has a point, or that solutions exist; nor any enclosure, any tube, or any "
-    "statement that rests on a classical theorem such as those of Łojasiewicz or of stable manifolds. "
-    "The last command prints the axioms used, which must all be the standard library's.",
+    "Module SectionK is section K of the certificate, and step_J is its step J, as `rigorflow show` numbers them. "
+    "Each symbol of the certificate has an underscore appended. The parameters are any real numbers that meet the "
+    "hypotheses domain_1, domain_2, … Theorems about orbits are in the words of the module Facts.",
+    "",
+    "Coq proves each Theorem and Lemma below, and no more. A claim that is LEFT OUT or ASSUMED rests on the checker "
+    "and on proofs in words: so does each statement that a stable set is a smooth manifold. Coq takes each loss as it "
+    "stands: that it is a model's, by Gaussian moments, rests on the checker and on words too. Nor does Coq check "
+    "that a domain has a point.",
 )
 INNER_PRODUCTS = (
-    "This section is in every dimension, and Coq sees only its scalar algebra. XYk_ is a real number that stands for "
-    "⟨X, QᵏY⟩. Coq defines no vector, takes no derivative, and assumes these facts of the layer vectors"
+    "This section is in every dimension, and its module has only the scalar algebra. XYk_ is a real number that stands "
+    "for ⟨X, QᵏY⟩. The module defines no vector, takes no derivative, and assumes these facts of the layer vectors"
 )
 
 
@@ -37,84 +37,93 @@ INNER_PRODUCTS = (
 class Document:
     text: str
     theorems: int  # with the lemmas of the sections
-    hypotheses: int  # clauses that Coq assumes
-    needs_coquelicot: bool
+    hypotheses: int  # facts that some of them assume
+    named: tuple[str, ...]  # the theorems that state the certificate's named result
 
 
-class _Module:
-    """One section, translated."""
-
-    def __init__(self, number: int, section: Section) -> None:
-        self.name = f"Section{number}"
-        self.theory = Theory(section.context)
-        self.flow: FlowTheory | None = None
-        self._section = section
-        self._covered: dict[int, str] = {}  # for each step of which Coq proves something, what that is
-        stepwise = {step.fact.subject for step in section.steps if isinstance(step.fact, Notation)}
-        algebra.add_setting(self.theory, [d for d in section.context.definitions.values() if d not in stepwise])
-        for index, step in enumerate(section.steps):
-            self._add_step(index, step)
-        if self.theory.invariants and self.theory.system.in_coordinates:
-            self.flow = self.flow or FlowTheory(self.theory)
-
-    def _add_step(self, index: int, step: Derived) -> None:
-        theory, fact, title = self.theory, step.fact, f"step_{index}"
-        proved = f"proved, as {title}" if theory.system.in_coordinates else f"proved from the hypotheses, as {title}"
-        if isinstance(fact, Notation):
-            if isinstance(fact.subject, Definition):
-                algebra.add_definition(theory, fact.subject, step)
-        elif isinstance(fact, Clause):
-            self._covered[index] = proved if algebra.add_clause(theory, index, step, fact) else f"ASSUMED, as {title}"
-        elif isinstance(fact, LossForm):
-            algebra.add_loss_form(theory, index, step, fact)
-            self._covered[index] = proved
-        elif isinstance(fact, FlowFact) and theory.system.in_coordinates:
-            self.flow = self.flow or FlowTheory(theory)
-            self.flow.add(title, step, fact)
-            partly = f"the bound is {proved}; that orbits exist is NOT covered"
-            self._covered[index] = partly if isinstance(fact, Bounded) else proved
-
-    def summary(self) -> list[str]:
-        section, theory = self._section, self.theory
-        lines = ["", f"{self.name}."]
-        if theory.system.model:
-            lines[-1] += f" The checker, not Coq, says that the system is {plain(theory.system.model.title)}."
-        lines += (f"- {title} is {key}." for key, title in theory.invariants.items())
-        if not theory.system.in_coordinates:
-            axioms = [f"space_{number}" for number, _ in enumerate(theory.system.axioms, 1)]
-            lines.append(f"- {INNER_PRODUCTS}: {listed([*axioms, *theory.assumed])}.")
-        elif theory.assumed:
-            lines.append(f"- Coq assumes these clauses, which other layers prove: {listed(theory.assumed)}.")
-        if self.flow:
-            constant = [f"{title}_is_constant" for title in theory.invariants.values()]
-            lines.append(f"- Proved of every solution on [0, T): {listed(['loss_does_not_rise', *constant])}.")
-        steps = (step for index, step in enumerate(section.steps) if index not in self._covered)
-        rules = sorted({step.rule.name for step in steps if not isinstance(step.fact, Notation)})
-        lines.append(f"- Rules whose steps are NOT covered: {listed(rules)}.")
-        say, indices = Wording(section.context), {id(step): index for index, step in enumerate(section.steps)}
-        for number, claim in enumerate(section.claims, 1):
-            sentence = textwrap.shorten(plain(claim.words(say)), LONGEST_SENTENCE, placeholder=" …")
-            lines.append(f"- Claim {number} ({self._covered.get(indices[id(claim)], 'NOT covered')}): {sentence}")
-        return lines
-
-    def text(self) -> str:
-        opening, closing = f"Module {self.name}.\nSection Setting.", f"End Setting.\nEnd {self.name}."
-        return "\n\n".join([opening, *self.theory.blocks, closing])
+def _modules(verdict: Verdict) -> list[Module]:
+    return [Module(number, section) for number, section in enumerate(verdict.sections)]
 
 
-def _tools(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8").strip()
+def proved_in_coq(verdict: Verdict) -> tuple[tuple[bool, ...], ...]:
+    """For each section, and each of its numbered statements: whether the exported file proves it, assuming nothing.
+
+    This does not run Coq.
+    """
+    try:
+        return tuple(tuple(claim.outright for claim in module.claims()) for module in _modules(verdict))
+    except Refusal:  # too large to export
+        return tuple(tuple(False for _ in section.claims) for section in verdict.sections)
+
+
+def _status(claim: Coverage) -> str:
+    if claim.title is None:
+        return "LEFT OUT"
+    if claim.title in claim.hypotheses:
+        return f"ASSUMED, as {claim.title}"
+    if len(claim.hypotheses) > MOST_NAMED:
+        return f"proved from {len(claim.hypotheses)} HYPOTHESES, as {claim.title}"
+    if claim.hypotheses:
+        return f"proved from the HYPOTHESES {listed(claim.hypotheses)}, as {claim.title}"
+    return f"proved of real numbers, as {claim.title}" if claim.of_real_numbers else f"proved, as {claim.title}"
+
+
+def _summary(module: Module, sentences: tuple[str, ...]) -> list[str]:
+    text, steps = module.text, module.section.steps
+    lines = ["", f"{module.name}."]
+    if text.system.model:
+        lines[-1] += f" The checker, not Coq, says that the system is {plain(text.system.model.title)}."
+    lines += (f"- {title} is {key}." for key, title in text.invariants.items())
+    if not text.system.in_coordinates:
+        lines.append(f"- {INNER_PRODUCTS}: {listed(text.assumed)}.")
+    elif assumed := [title for title in text.assumed if title != LOJASIEWICZ]:
+        lines.append(f"- Hypotheses, which the checker proves and Coq does not: {listed(assumed)}.")
+    if LOJASIEWICZ in text.assumed:
+        lines.append(f"- The hypothesis {LOJASIEWICZ} is the classical theorem that each bounded orbit converges.")
+    if module.flow:
+        constant = [f"{title}_is_constant" for title in module.flow.setting.invariants.values()]
+        lines.append(f"- Proved of every orbit: {listed(['loss_does_not_rise', *constant])}.")
+    absent = (step for index, step in enumerate(steps) if module.coverage(index).title is None)
+    if rules := sorted({step.rule.name for step in absent if not isinstance(step.fact, Notation)}):
+        lines.append(f"- Rules with steps that are LEFT OUT: {listed(rules)}.")
+    for number, (claim, sentence) in enumerate(zip(module.claims(), sentences, strict=True), 1):
+        short = textwrap.shorten(sentence, LONGEST_SENTENCE, placeholder=" …")
+        lines.append(f"- Claim {number} ({_status(claim)}): {short}")
+    return lines
+
+
+def _opening(verdict: Verdict, named: NamedTheorem | None) -> str:
+    subject = f"the certificate {verdict.name}" if verdict.name else "an unnamed certificate"
+    lines = [f"Written by `rigorflow export coq` from {subject}, for Coq 8.16."]
+    if named:
+        lines.append(
+            f"The file ends by proving {listed(named.titles)}, with no hypothesis. To know what that says, read "
+            "down to the next long comment. That comment goes through the certificate's own claims."
+        )
+    return comment(*lines, "The last command prints the axioms used, which must all be the standard library's.")
 
 
 def coq_document(verdict: Verdict) -> Document:
-    modules = [_Module(number, section) for number, section in enumerate(verdict.sections)]
-    needs_coquelicot = any(module.flow for module in modules)
-    subject = f"the certificate {verdict.name}" if verdict.name else "an unnamed certificate"
-    opening = f"Written by `rigorflow export coq` from {subject}, for Coq 8.16{' and Coquelicot' * needs_coquelicot}."
-    header = comment(opening, "", *READING, *(line for module in modules for line in module.summary()))
-    tools = [_tools("algebra.v"), *[_tools("flow.v")] * needs_coquelicot]
-    titles = [f"{module.name}.{title}" for module in modules for title in module.theory.proved]
-    everything = wrapped(f"Definition everything : True := {''.join(f'let _ := @{t} in ' for t in titles)}I.")
-    parts = [header, *tools, *(module.text() for module in modules), everything, "Print Assumptions everything.\n"]
-    hypotheses = sum(len(module.theory.assumed) for module in modules)
-    return Document("\n\n".join(parts), len(titles), hypotheses, needs_coquelicot)
+    modules = _modules(verdict)
+    named = named_theorem(verdict, modules)
+    summaries = (line for number, module in enumerate(modules) for line in _summary(module, verdict.claims(number)))
+    files = [file for module in modules for file in module.files]
+    titles = [f"{module.name}.{title}" for module in modules for title in module.text.proved]
+    statement, closing = [], []
+    if named:
+        statement, closing = [named.statement], [library.importing(named.proof)]
+        files += library.required(named.proof)
+        titles += named.titles
+    parts = [
+        _opening(verdict, named),
+        library.definitions(),
+        *statement,
+        comment(*READING, *summaries),
+        *library.theory(files),
+        *(module.written() for module in modules),
+        *closing,
+        wrapped(f"Definition everything : True := {''.join(f'let _ := @{title} in ' for title in titles)}I."),
+        "Print Assumptions everything.\n",
+    ]
+    hypotheses = sum(len(module.text.assumed) for module in modules)
+    return Document("\n\n".join(parts), len(titles), hypotheses, tuple(named.titles) if named else ())

@@ -1,240 +1,138 @@
-"""Theorems about solutions of the gradient flow, for a system in coordinates."""
+"""The theorems about orbits in one section. Each is written when it is first asked for, after all that it cites."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, cast
 
-from ..checker.core.poly import Monomial, Poly
+from ..checker.core.atoms import Atom
 from ..checker.core.section import Derived
-from ..checker.dynamics.bounds import Bounded, Flow, Invariant, Rate
-from .terms import Comparison, comment, factor, name, names, polynomial, proposition, reals
-from .theory import Theory
+from ..checker.core.step import Fact, Rule, Step
+from .facts import stated
+from .script import Cited, Script
+from .setting import FlowSetting, case_labels, introduce
+from .terms import Formula, Sides, proposition
 
-FlowFact = Bounded | Flow | Invariant | Rate
+F = TypeVar("F", bound=Fact, covariant=True)
+Other = TypeVar("Other", bound=Fact)
+# Gives a proof of the step's fact, or None where the theory has no theorem for it.
+Translation = Callable[["Use[Any]"], str | None]
 
 
-class FlowTheory:
-    """Adds the definition of a solution to a theory, and then theorems about every solution."""
-
-    def __init__(self, theory: Theory) -> None:
-        self._theory = theory
-        self._system = theory.system
-        self._variables = theory.system.variables
-        self._numbers = range(1, len(self._variables) + 1)
-        self._paths = names(self._variables)
-        self._labels = " ".join(f"e{i}" for i in self._numbers)
-        self._add_gradient()
-        self._add_solution()
-        self._add_descent()
-        for key, function in theory.invariants.items():
-            self._add_system_invariant(function, self._system.invariants[key])
-
-    def _values(self, time: str) -> dict[str, str]:
-        return {variable: f"({name(variable)} {time})" for variable in self._variables}
-
-    def _at(self, function: str, time: str) -> str:
-        return " ".join([function, *self._values(time).values()])
-
-    def _differentiate(self, function: Poly) -> str:
-        """The chain rule for a polynomial in the paths, whose derivatives the hypotheses e1 … give."""
-        place = {variable: index for index, variable in enumerate(self._variables)}
-        groups: dict[tuple[str, ...], dict[Monomial, Fraction]] = {}
-        for monomial, value in function.ordered_terms():
-            moving = tuple(f"Times {place[symbol]} {power - 1} (" for symbol, power in monomial if symbol in place)
-            groups.setdefault(moving, {})[tuple(part for part in monomial if part[0] not in place)] = value
-        monomials = "".join(
-            f"{''.join(moving)}Coefficient {factor(Poly(rest))}{')' * len(moving)} :: "
-            for moving, rest in groups.items()
-        )
-        paths = "".join(f"(List.Forall2_cons _ _ e{i} " for i in self._numbers)
-        return f"d_polynomial ({monomials}nil)%list {paths}(List.Forall2_nil _){')' * len(self._variables)}"
-
-    def _add_gradient(self) -> None:
-        """`gradient_i` is Coq's derivative. The formula `partial_i` serves proofs only, once it is proved equal."""
-        theory, point = self._theory, reals(self._variables)
-        for i, variable in enumerate(self._variables, 1):
-            line = " ".join("s" if other == variable else name(other) for other in self._variables)
-            theory.add(f"Definition gradient_{i} ({point}) : R := Derive (fun s => loss {line}) {name(variable)}.")
-        for i, variable in enumerate(self._variables, 1):
-            theory.add_function(f"partial_{i}", self._system.loss.derivative(variable))
-        speeds = " ".join(f"d{i}" for i in self._numbers)
-        total = "".join(f" + {self._at(f'partial_{i}', 't')} * d{i} t" for i in self._numbers)
-        theory.prove(
-            "Lemma",
-            "loss_chain",
-            f"{{a b : R}} {{{self._paths} {speeds} : R -> R}}",
-            [f"derivative_on a b {name(variable)} d{i}" for i, variable in enumerate(self._variables, 1)],
-            f"derivative_on a b (fun t => {self._at('loss', 't')}) (fun t => 0{total})",
-            [
-                f"intros a b {self._paths} {speeds} {self._labels}",
-                f"refine ({self._differentiate(self._system.loss)} _ _); intros t; {theory.unfold}expand",
-            ],
-        )
-        for i, variable in enumerate(self._variables, 1):
-            line = " ".join("d_identity" if v == variable else f"(d_constant {name(v)})" for v in self._variables)
-            tactics = ["intros", f"refine (eq_trans (derive_at {name(variable)} (loss_chain {line})) _)", "arithmetic"]
-            equation = f"{theory.applied(f'gradient_{i}')} = {theory.applied(f'partial_{i}')}"
-            theory.prove("Lemma", f"gradient_{i}_formula", point, [], equation, tactics)
-
-    def _equations(self, prefix: str) -> str:
-        return " /\\\n".join(
-            f"derivative_on 0 T {name(variable)} (fun t => - {self._at(f'{prefix}_{i}', 't')})"
-            for i, variable in enumerate(self._variables, 1)
-        )
-
-    @property
-    def _pattern(self) -> str:
-        """Names the equation of each coordinate."""
-        return "e1" if len(self._variables) == 1 else f"({' & '.join(f'e{i}' for i in self._numbers)})"
-
-    def _add_solution(self) -> None:
-        theory, binders = self._theory, f"(T : R) ({self._paths} : R -> R)"
-        theory.blocks.append(comment("The functions solve dx/dt = −∇L(x) on [0, T)."))
-        theory.add(f"Definition solution {binders} : Prop :=\n{self._equations('gradient')}.")
-        parts = (
-            f"(d_same e{i} (fun t => f_equal Ropp ({self._at(f'gradient_{i}_formula', 't')})))" for i in self._numbers
-        )
-        *others, term = parts
-        for part in reversed(others):
-            term = f"(conj {part} {term})"
-        tactics = [f"intros T {self._paths} {self._pattern}", f"exact {term}"]
-        binders = f"{{T : R}} {{{self._paths} : R -> R}}"
-        theory.prove("Lemma", "velocity", binders, [f"solution T {self._paths}"], self._equations("partial"), tactics)
-
-    def _prove_along(
-        self, title: str, step: Derived | None, conclusion: str, tactics: Sequence[str], given: Sequence[str] = ()
+class FlowText:
+    def __init__(
+        self,
+        setting: FlowSetting,
+        steps: Sequence[Derived],
+        rules: Mapping[Rule[Fact], Translation],
+        free_leaf: dict[str, str],
     ) -> None:
-        """In the tactics, `solves` is the hypothesis, e1 … are its equations, and c1 … are the step's case."""
-        case = step.case if step else ()
-        premises = [*map(proposition, case), f"solution T {self._paths}", *given]
-        opening = [
-            f"intros T {self._paths}{self._case(step)} solves",
-            f"generalize (velocity solves); intros {self._pattern}",
-        ]
-        binders = f"(T : R) ({self._paths} : R -> R)"
-        self._theory.prove("Theorem", title, binders, premises, conclusion, [*opening, *tactics])
+        self.setting = setting
+        self.section = setting.section
+        self.steps = steps
+        self.rules = rules
+        self.files = {"Rules"}  # of the theory, that the proofs use
+        self.free_leaf = free_leaf  # each parameter that only the leaf fixes, with its invariant
+        self.on_every_leaf: dict[int, str] = {}  # steps to be proved once those parameters are free, by this term
+        self._tried: set[int] = set()
 
-    @staticmethod
-    def _case(step: Derived | None) -> str:
-        return "".join(f" c{number}" for number, _ in enumerate(step.case if step else (), 1))
+    def translate(self, index: int) -> None:
+        """Prove a step, if the theory can."""
+        step = self.steps[index]
+        if index not in self._tried and step.rule in self.rules:
+            self._tried.add(index)
+            term = self.rules[step.rule](Use(self, index))
+            if term is not None:
+                self.prove(f"step_{index}", step.case, stated(self.setting, step.fact), term)
 
-    @property
-    def _loss_derivative(self) -> str:
-        return f"(loss_chain {self._labels})"
+    def prove(self, title: str, case: Sequence[Atom], conclusion: str, term: str) -> None:
+        tactics = [*introduce(case_labels(case)), f"exact {term}"]
+        self.section.prove("Theorem", title, "", map(proposition, case), conclusion, tactics)
 
-    def _add_descent(self) -> None:
-        conclusion = f"forall s t, 0 <= s <= t -> t < T -> {self._at('loss', 't')} <= {self._at('loss', 's')}"
-        tactics = [
-            f"refine (falls {self._loss_derivative} _); intros t _",
-            f"do {len(self._variables)} refine (add_descent _ _)",
-            "apply Rle_refl",
-        ]
-        self._prove_along("loss_does_not_rise", None, conclusion, tactics)
+    def title_of(self, index: int) -> str:
+        """The theorem of a step or, if Coq has none, the hypothesis that stands for it."""
+        step, title = self.steps[index], f"step_{index}"
+        self.translate(index)
+        if title not in self.section.needs:
+            self.section.assume(title, "", map(proposition, step.case), stated(self.setting, step.fact))
+        return title
 
-    def _rate_is_zero(self, function: Poly) -> Comparison:
-        products = (
-            f"{factor(function.derivative(variable))} * - {self._theory.applied(f'partial_{i}')}"
-            for i, variable in enumerate(self._variables, 1)
-        )
-        return Comparison(" + ".join(products), "=", "0", self._system.rate_of_change(function))
 
-    def _prove_constant(self, title: str, step: Derived | None, function: Poly, now: str, start: str) -> None:
-        """`now` and `start` are the function at t and at 0. The lemma TITLE_rate says that its derivative is 0."""
-        tactics = [
-            f"refine (stays (f := fun t => {now}) ({self._differentiate(function)} _ _)); intros t",
-            f"- {self._theory.unfold}expand",
-            f"- refine (eq_trans (eq_sym ({self._at(f'{title}_rate', 't')}{self._case(step)})) _); expand",
-        ]
-        self._prove_along(title, step, f"forall t, 0 <= t < T -> {now} = {start}", tactics)
+@dataclass(frozen=True)
+class Use(Generic[F]):
+    """One step, as a translation sees it. The terms that it returns hold in its case."""
 
-    def _add_system_invariant(self, function: str, poly: Poly) -> None:
-        theory, title, goal = self._theory, f"{function}_is_constant", self._rate_is_zero(poly)
-        script = theory.script(self._variables)
-        atom = script.restate(goal, theory.unfold)
-        script.tactics.append("apply Rminus_diag_uniq")
-        script.vanish(atom.poly)
-        theory.prove("Lemma", f"{title}_rate", reals(self._variables), [], str(goal), script.tactics)
-        self._prove_constant(title, None, poly, self._at(function, "t"), self._at(function, "0"))
-
-    def add(self, title: str, step: Derived, fact: FlowFact) -> None:
-        if isinstance(fact, Invariant):
-            self._add_invariant(title, step, fact)
-        elif isinstance(fact, Flow):
-            self._add_velocity(title, step, fact)
-        elif isinstance(fact, Bounded):
-            self._add_bound(title, step, fact)
-        else:
-            self._add_rate(title, step, fact)
-
-    def _add_invariant(self, title: str, step: Derived, fact: Invariant) -> None:
-        self._theory.prove_required("Lemma", f"{title}_rate", self._rate_is_zero(fact.function), step, self._variables)
-        now, start = (polynomial(fact.function, self._values(time)) for time in ("t", "0"))
-        self._prove_constant(title, step, fact.function, now, start)
-
-    def _add_velocity(self, title: str, step: Derived, fact: Flow) -> None:
-        theory, i = self._theory, self._variables.index(fact.variable) + 1
-        difference = -self._system.loss.derivative(fact.variable) - fact.velocity
-        goal = Comparison(f"- {theory.applied(f'partial_{i}')}", "=", polynomial(fact.velocity), difference)
-        theory.prove_required("Lemma", f"{title}_formula", goal, step, self._variables)
-        velocity = polynomial(fact.velocity, self._values("t"))
-        tactic = f"exact (d_same e{i} (fun t => {self._at(f'{title}_formula', 't')}{self._case(step)}))"
-        self._prove_along(title, step, f"derivative_on 0 T {name(fact.variable)} (fun t => {velocity})", [tactic])
-
-    def _constancy(self, key: str) -> str:
-        return f"({self._theory.invariants[key]}_is_constant T {self._paths} solves t during)"
+    flow: FlowText
+    index: int
 
     @property
-    def _descent(self) -> str:
-        return f"(loss_does_not_rise T {self._paths} solves 0 t (conj (Rle_refl 0) (proj1 during)) (proj2 during))"
+    def step(self) -> Derived:
+        return self.flow.steps[self.index]
 
-    def _add_bound(self, title: str, step: Derived, fact: Bounded) -> None:
-        theory, system, slope = self._theory, self._system, factor(fact.slope)
-        used = {key: function for key, function in theory.invariants.items() if key in fact.offset.symbols()}
+    @property
+    def fact(self) -> F:
+        return cast(F, self.step.fact)
 
-        def size(values: dict[str, str]) -> str:
-            return f"({' + '.join(f'{values.get(v, name(v))}^2' for v in self._variables)})^{fact.power}"
+    @property
+    def title(self) -> str:
+        return f"step_{self.index}"
 
-        offset = polynomial(fact.offset, {key: f"({theory.applied(function)})" for key, function in used.items()})
-        bound = fact.offset.substitute(system.invariants) + fact.slope * system.loss
-        margin = bound - system.inner(system.position, system.position) ** fact.power
-        everywhere = Comparison(f"{offset} + {slope} * {theory.applied('loss')}", ">=", size({}), margin)
-        theory.prove_required("Lemma", f"{title}_slope", Comparison(slope, ">=", "0", fact.slope), step)
-        theory.prove_required("Theorem", f"{title}_everywhere", everywhere, step, self._variables)
+    @property
+    def setting(self) -> FlowSetting:
+        return self.flow.setting
 
-        offset = polynomial(fact.offset, {key: f"({self._at(function, '0')})" for key, function in used.items()})
-        case = self._case(step)
-        tactics = [
-            "intros t during",
-            *(f"rewrite <- {self._constancy(key)}" for key in used),
-            f"exact (keep_bound ({self._at(f'{title}_everywhere', 't')}{case}) ({title}_slope{case}) {self._descent})",
-        ]
-        conclusion = f"{size(self._values('t'))} <= {offset} + {slope} * {self._at('loss', '0')}"
-        self._prove_along(title, step, f"forall t, 0 <= t < T -> {conclusion}", tactics)
+    @property
+    def witness(self) -> dict[str, Any]:
+        return self.step.witness
 
-    def _add_rate(self, title: str, step: Derived, fact: Rate) -> None:
-        theory, system = self._theory, self._system
-        speed, floor, loss = factor(fact.speed), factor(fact.floor), theory.applied("loss")
-        everywhere, at_start, reasons = [], [], []
-        for key, level in theory.context.leaf.items() if fact.on_leaf else ():
-            function, difference = theory.invariants[key], system.invariants[key] - level
-            everywhere.append(Comparison(theory.applied(function), "=", polynomial(level), difference))
-            at_start.append(f"{self._at(function, '0')} = {polynomial(level)}")
-            reasons.append(f" (eq_trans {self._constancy(key)} g{len(at_start)})")
-        if fact.ceiling is not None:
-            everywhere.append(Comparison(polynomial(fact.ceiling), ">=", loss, fact.ceiling - system.loss))
-            at_start.append(f"{self._at('loss', '0')} <= {polynomial(fact.ceiling)}")
-            reasons.append(f" (Rle_ge _ _ (Rle_trans _ _ _ {self._descent} g{len(at_start)}))")
-        squares = " + ".join(f"({theory.applied(f'partial_{i}')})^2" for i in self._numbers)
-        margin = -system.rate_of_change(system.loss) - fact.speed * (system.loss - fact.floor)
-        steep = Comparison(squares, ">=", f"{speed} * ({loss} - {floor})", margin)
-        theory.prove_required("Theorem", f"{title}_speed", Comparison(speed, ">", "0", fact.speed), step)
-        theory.prove_required("Lemma", f"{title}_steep", steep, step, self._variables, everywhere)
+    @property
+    def read(self) -> Step:
+        """The checker's reader for the parts of a witness."""
+        return Step(self.setting.context, self.step.case, (), {})
 
-        tactics = [
-            *(f"intros g{number}" for number, _ in enumerate(at_start, 1)),
-            f"refine (decays {speed} (d_minus {self._loss_derivative} (d_constant {floor})) _); intros t during",
-            f"refine (Rge_trans _ _ _ _ ({self._at(f'{title}_steep', 't')}{self._case(step)}{''.join(reasons)}))",
-            "apply Req_ge; arithmetic",
-        ]
-        now, start = (f"{self._at('loss', time)} - {floor}" for time in ("t", "0"))
-        conclusion = f"forall t, 0 <= t < T -> {now} <= ({start}) * exp (- {speed} * t)"
-        self._prove_along(title, step, conclusion, tactics, at_start)
+    @property
+    def clauses(self) -> list[Cited]:
+        return self.flow.section.premises(self.step)
+
+    def _matching(
+        self, indices: Sequence[int], kind: type[Other], fields: Mapping[str, object]
+    ) -> Iterator["Use[Other]"]:
+        for index in indices:
+            step = self.flow.steps[index]
+            fits = isinstance(step.fact, kind) and all(getattr(step.fact, key) == fields[key] for key in fields)
+            if fits and {*step.case} <= {*self.step.case}:
+                yield Use(self.flow, index)
+
+    def premises(self, kind: type[Other], **fields: object) -> Iterator["Use[Other]"]:
+        return self._matching(self.step.premises, kind, fields)
+
+    def premise(self, kind: type[Other], **fields: object) -> "Use[Other]":
+        """The premise that the checker took."""
+        return next(self.premises(kind, **fields))
+
+    def anywhere(self, kind: type[Other], **fields: object) -> Iterator["Use[Other]"]:
+        """The steps of the section, cited or not, that hold in this step's case."""
+        return self._matching(range(len(self.flow.steps)), kind, fields)
+
+    def in_case(self, title: str, case: Sequence[Atom]) -> str:
+        labels = dict(zip(self.step.case, case_labels(self.step.case), strict=True))
+        return f"({' '.join([title, *(labels[atom] for atom in case)])})" if case else title
+
+    def cite(self, other: "Use[Fact]") -> str:
+        return self.in_case(self.flow.title_of(other.index), other.step.case)
+
+    def lemma(
+        self, given: Sequence[Formula], conclusion: str, finish: Callable[[Script], None], unknowns: Sequence[str] = ()
+    ) -> str:
+        return self.setting.lemma(self.title, self.step.case, given, conclusion, finish, unknowns)
+
+    def require(self, given: Sequence[Formula], goal: Formula, unknowns: Sequence[str] = ()) -> str:
+        """A proof, from the clauses that the step cites, that at each point `given` implies the goal."""
+        unfold = self.flow.section.unfold
+        return self.lemma(given, proposition(goal), lambda script: script.show(goal, unfold, self.clauses), unknowns)
+
+    def require_absurd(self, given: Sequence[Formula]) -> str:
+        return self.lemma(given, "False", lambda script: script.propagate(self.clauses))
+
+    def require_constant(self, goal: Sides) -> str:
+        """Likewise, of a comparison that names no variable."""
+        return f"({self.require([], goal)} (fun _ => 0))"

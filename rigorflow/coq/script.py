@@ -1,7 +1,8 @@
 """Tactics that replay the checker's reasoning. Coq searches for nothing, and believes nothing."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
@@ -13,7 +14,7 @@ from ..checker.core.poly import Poly
 from ..checker.core.step import Clause
 from ..checker.core.syntax import write_number
 from ..checker.present.identities import Identity
-from .terms import Comparison, factor, name, proposition
+from .terms import Formula, Sides, factor, name, proposition
 
 SUFFIXES = {"=": "eq", "!=": "ne", ">=": "ge", ">": "gt"}
 
@@ -66,7 +67,7 @@ class Script:
 
     def _learn(self, atom: Atom, term: str) -> None:
         for weaker in atom.consequences:
-            swapped = "_swapped" * (weaker.poly != atom.poly)
+            swapped = "_swapped" if weaker.poly != atom.poly else ""
             lemma = f"{SUFFIXES[atom.relation]}_{SUFFIXES[weaker.relation]}{swapped}"
             self._known.setdefault(weaker, term if weaker == atom else f"({lemma} {term})")
 
@@ -88,23 +89,64 @@ class Script:
             self._learn(atom.negation, label)
 
     @staticmethod
-    def _rescale(goal: Comparison, source: Comparison, unfold: str) -> str:
+    def _rescale(goal: Sides, source: Sides, unfold: str) -> str:
         scale = factor(Poly.of(_ratio(goal.difference, source.difference)))
         lemma = f"scaled_{SUFFIXES[goal.relation]} {scale} ({source.left}) ({source.right})"
         return f"refine ({lemma} _ _ _); [arithmetic | {unfold}arithmetic |]"
 
-    def assume_comparison(self, premise: Comparison, unfold: str) -> None:
-        """Take the goal's first premise, and learn the atom that says the same."""
+    def take(self, premise: Formula, unfold: str) -> None:
+        """Take the goal's first premise, and learn the atoms that say the same."""
+        if isinstance(premise, Atom):
+            self.assume([premise])
+        elif isinstance(premise, Sides):
+            self._take_sides(premise, unfold)
+        elif not premise:
+            self.tactics.append("intros _")
+        else:
+            for part in premise[:-1]:
+                self.tactics.append("refine (curry _)")
+                self.take(part, unfold)
+            self.take(premise[-1], unfold)
+
+    def _take_sides(self, premise: Sides, unfold: str) -> None:
         atom, label = compare(premise.difference, premise.relation), next(self._labels)
-        rescale = self._rescale(Comparison.of(atom), premise, unfold)
+        rescale = self._rescale(Sides.of(atom), premise, unfold)
         self.tactics += f"intros {label}'", f"assert ({label} : {proposition(atom)}) by ({rescale}; exact {label}')"
         self._learn(atom, label)
 
-    def restate(self, goal: Comparison, unfold: str = "") -> Atom:
+    def restate(self, goal: Sides, unfold: str = "") -> Atom:
         """Change the goal to the atom that says the same."""
         atom = compare(goal.difference, goal.relation)
-        self.tactics.append(self._rescale(goal, Comparison.of(atom), unfold))
+        self.tactics.append(self._rescale(goal, Sides.of(atom), unfold))
         return atom
+
+    @contextmanager
+    def branch(self) -> Iterator[None]:
+        """The block closes the first goal. What it learns does not hold in the next."""
+        known = dict(self._known)
+        yield
+        self._known = known
+
+    def split_on(self, atom: Atom) -> None:
+        """Make two goals: the first has the atom as its premise, the second its negation."""
+        sides = Sides.of(atom)
+        self.tactics.append(f"refine (either (@{_opposite(atom)} ({sides.left}) ({sides.right})) _ _)")
+
+    def show(self, goal: Formula, unfold: str, clauses: Sequence[Cited]) -> None:
+        """Close the goal, each of whose atoms follows by unit propagation."""
+        if isinstance(goal, Sides):
+            self.show(self.restate(goal, unfold), unfold, clauses)
+        elif isinstance(goal, Atom):
+            with self.branch():
+                self.deny([goal])
+                self.propagate(clauses)
+        elif not goal:
+            self.tactics.append("exact I")
+        else:
+            for part in goal[:-1]:
+                self.tactics.append("refine (conj _ _)")
+                self.show(part, unfold, clauses)
+            self.show(goal[-1], unfold, clauses)
 
     def _contradiction(self, cited: Cited, terms: Sequence[str]) -> str:
         """A proof of False from a clause and a proof of each atom of its counterexample."""
@@ -181,7 +223,7 @@ class Script:
                 summand = f"(times_ge {summand} {self._term(Atom(atom.poly, '>='))})"
             term = f"(add_square {term} {summand})"
             parts.append(Poly.product([weight * scale, base, base, *(atom.poly for atom in square.factors)]))
-        self.tactics.append(f"refine ({'gt_ne ' * bool(identity.squares)}{term} _)")
+        self.tactics.append(f"refine (gt_ne {term} _)" if identity.squares else f"refine ({term} _)")
         for times, equation in identity.multiples:
             self.tactics.append(f"refine (add_multiple {factor(times * scale)} {self._term(equation)} _)")
             parts.append(times * scale * equation.poly)

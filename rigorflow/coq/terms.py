@@ -21,14 +21,22 @@ def names(symbols: Iterable[str]) -> str:
     return " ".join(map(name, symbols))
 
 
+def _power(base: str, exponent: int) -> str:
+    return f"{base}^{exponent}" if exponent > 1 else base
+
+
 def polynomial(poly: Poly, meanings: Mapping[str, str] | None = None) -> str:
     """The expanded sum. `meanings` gives the text of those symbols that do not stand for themselves."""
     parts: list[str] = []
     for monomial, value in poly.ordered_terms():
-        factors = [(meanings or {}).get(symbol, name(symbol)) + f"^{power}" * (power > 1) for symbol, power in monomial]
+        factors = [_power((meanings or {}).get(symbol, name(symbol)), power) for symbol, power in monomial]
         if abs(value) != 1 or not factors:
             factors.insert(0, write_number(abs(value)))
-        parts += (" - " if value < 0 else " + ") if parts else "- " * (value < 0), "*".join(factors)
+        if parts:
+            parts.append(" - " if value < 0 else " + ")
+        elif value < 0:
+            parts.append("- ")
+        parts.append("*".join(factors))
     return "".join(parts) or "0"
 
 
@@ -39,7 +47,7 @@ def factor(poly: Poly, meanings: Mapping[str, str] | None = None) -> str:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Sides:
     """`left relation right` in Coq's words. `difference` is left − right, once the functions in them are unfolded."""
 
     left: str
@@ -48,17 +56,57 @@ class Comparison:
     difference: Poly
 
     @staticmethod
-    def of(atom: Atom) -> "Comparison":
-        """Each term stands where its sign is +, so that an atom and its negation have the same two sides."""
+    def of(atom: Atom, values: Mapping[str, Poly] | None = None) -> "Sides":
+        """Each term stands where its sign is +, so that an atom and its negation have the same two sides.
+
+        The symbols that have `values` are replaced, and nothing is multiplied out.
+        """
+        meanings = {symbol: f"({polynomial(value)})" for symbol, value in (values or {}).items()}
         positive = Poly({monomial: value for monomial, value in atom.poly.terms.items() if value > 0})
-        return Comparison(polynomial(positive), atom.relation, polynomial(positive - atom.poly), atom.poly)
+        left, right = polynomial(positive, meanings), polynomial(positive - atom.poly, meanings)
+        return Sides(left, atom.relation, right, atom.poly.substitute(values) if values else atom.poly)
 
     def __str__(self) -> str:
         return f"{self.left} {RELATIONS[self.relation]} {self.right}"
 
 
-def proposition(atom: Atom) -> str:
-    return str(Comparison.of(atom))
+Formula = Atom | Sides | tuple["Formula", ...]  # a tuple is the conjunction of its parts
+
+
+def proposition(formula: Formula) -> str:
+    if isinstance(formula, Atom):
+        return str(Sides.of(formula))
+    if isinstance(formula, Sides):
+        return str(formula)
+    parts = (f"({proposition(part)})" if isinstance(part, tuple) else proposition(part) for part in formula)
+    return " /\\ ".join(parts) or "True"
+
+
+def conjunction(proofs: Sequence[str]) -> str:
+    """A proof of a conjunction, from one of each part."""
+    if not proofs:
+        return "I"
+    return "".join(f"(conj {part} " for part in proofs[:-1]) + proofs[-1] + ")" * (len(proofs) - 1)
+
+
+def bracketed(items: Iterable[str]) -> str:
+    return f"[{'; '.join(items)}]"
+
+
+def vector(entries: Iterable[Poly]) -> str:
+    return f"vector {bracketed(map(polynomial, entries))}"
+
+
+def syntax_tree(poly: Poly, variables: Sequence[str]) -> str:
+    """The polynomial as a `term` of the theory, which Coq differentiates."""
+    summands = []
+    for monomial, coefficient in poly.collect(variables).items():
+        tree = f"(Number {factor(coefficient)})"
+        for symbol, power in monomial:
+            for _ in range(power):
+                tree = f"(Times (Coordinate {variables.index(symbol)}) {tree})"
+        summands.append(tree)
+    return "".join(f"(Plus {summand} " for summand in summands) + "(Number 0)" + ")" * len(summands)
 
 
 def wrapped(text: str, first: str = "", later: str = "    ") -> str:
@@ -87,8 +135,8 @@ def statement(kind: str, title: str, binders: str, premises: Iterable[str], conc
     return line if short else "\n".join([f"{kind} {title} :", *(wrapped(part, "  ") for part in parts)])
 
 
-def proof(tactics: Iterable[str]) -> str:
-    return "\n".join(["Proof.", *(wrapped(f"{tactic}.", "  ") for tactic in tactics), "Qed."])
+def proof(opening: str, tactics: Iterable[str]) -> str:
+    return "\n".join([wrapped(opening), *(wrapped(f"{tactic}.", "  ") for tactic in tactics), "Qed."])
 
 
 def reals(symbols: Sequence[str]) -> str:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -54,10 +55,10 @@ def test_bad_paths_are_errors(command, certificate, tmp_path):
 
 def test_the_header_says_which_claims_are_covered(certificates, tmp_path):
     rigorflow.export_coq(certificates / "remark-5.4-convergence.json", out=tmp_path / "A.v")
-    header = " ".join((tmp_path / "A.v").read_text("utf-8").partition("*)")[0].split())
-    assert "; that orbits exist is NOT covered): Every orbit exists for all t ≥ 0 and obeys" in header
-    assert "(NOT covered): Every orbit converges to one critical point." in header
-    assert "converges" in header.partition("Rules whose steps are NOT covered:")[2].partition(".")[0]
+    header = support.header((tmp_path / "A.v").read_text("utf-8"))
+    assert re.search(r"\(proved, as step_\d+\): Every orbit converges to one critical point", header)
+    assert "(LEFT OUT): A(+00+) is an attractor" in header
+    assert "attracts" in header.partition("Rules with steps that are LEFT OUT:")[2].partition(".")[0]
 
 
 def test_no_text_ends_a_comment():

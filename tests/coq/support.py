@@ -10,43 +10,70 @@ from pathlib import Path
 
 import pytest
 
+from rigorflow.coq import library
 from tests.checker.support import Toy, expanded, written_atoms
 
 STANDARD_AXIOMS = {
     "ClassicalDedekindReals.sig_forall_dec",
     "ClassicalDedekindReals.sig_not_dec",
+    "ClassicalUniqueChoice.dependent_unique_choice",
     "Classical_Prop.classic",
     "FunctionalExtensionality.functional_extensionality_dep",
+    "RelationalChoice.relational_choice",
 }
-
-
-def _compile(text: str, folder: Path) -> subprocess.CompletedProcess[str]:
-    (folder / "Exported.v").write_text(text, encoding="utf-8")
-    return subprocess.run(["coqc", "-q", "Exported.v"], cwd=folder, capture_output=True, encoding="utf-8", timeout=900)
-
-
-@cache
-def _missing() -> str | None:
-    if not shutil.which("coqc"):
-        return "coqc is not installed (Debian: coq)"
-    with tempfile.TemporaryDirectory() as folder:
-        found = _compile("From Coquelicot Require Rcomplements.", Path(folder)).returncode == 0
-    return None if found else "Coquelicot is not installed (Debian: libcoq-coquelicot)"
+# Coq prints the shortest name that is in scope.
+FULL_NAMES = {name.partition(".")[2]: name for name in STANDARD_AXIOMS}
 
 
 def need_coq() -> None:
-    if reason := _missing():
-        (pytest.fail if os.environ.get("RIGORFLOW_REQUIRE_TOOLS") else pytest.skip)(reason)
+    if not shutil.which("coqc"):
+        stop = pytest.fail if os.environ.get("RIGORFLOW_REQUIRE_TOOLS") else pytest.skip
+        stop("coqc is not installed (Debian: coq)")
 
 
-def run_coq(text: str, folder: Path) -> subprocess.CompletedProcess[str]:
+def _coqc(folder: Path, name: str, text: str, *options: str) -> subprocess.CompletedProcess[str]:
+    (folder / f"{name}.v").write_text(text, encoding="utf-8")
+    command = ["coqc", "-q", *options, f"{name}.v"]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=1800)
+
+
+@cache
+def _theory_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory()
+
+
+@cache
+def _compile_once(name: str) -> None:
+    run = _coqc(Path(_theory_folder().name), name, library.held("theory", name))
+    assert (run.returncode, run.stderr) == (0, ""), name
+
+
+def run_coq(text: str, folder: Path, alone: bool = False) -> subprocess.CompletedProcess[str]:
+    """Compile the text. Unless it is to stand `alone`, files of the theory are loaded, and compiled once in a run."""
     need_coq()
-    return _compile(text, folder)
+    if alone:
+        return _coqc(folder, "Exported", text)
+    text = text.replace(library.definitions(), "Require Import Reals Definitions.\nOpen Scope R_scope.")
+    for name in re.findall(r"^Module (\w+)\.$", text, re.MULTILINE):
+        if source := library.held("theory", name):
+            text = text.replace(library.as_module(name, source), f"Require {name}.")
+    loaded = " ".join(re.findall(r"^Require (?:Import )?([\w ]+)\.$", text, re.MULTILINE)).split()
+    for name, source in library.in_order(loaded).items():
+        if source:
+            _compile_once(name)
+    return _coqc(folder, "Exported", text, "-R", _theory_folder().name, "")
 
 
 def axioms(output: str) -> set[str]:
     """The names that `Print Assumptions` lists."""
-    return set(re.findall(r"^(\S+)", output.replace("Closed under the global context", ""), re.MULTILINE)) - {"Axioms:"}
+    names = re.findall(r"^(\S+)", output.replace("Closed under the global context", ""), re.MULTILINE)
+    return {FULL_NAMES.get(name, name) for name in names} - {"Axioms:"}
+
+
+def assert_proved(text: str, folder: Path, alone: bool = False) -> None:
+    run = run_coq(text, folder, alone)
+    assert (run.returncode, run.stderr) == (0, ""), run.stderr
+    assert set() < axioms(run.stdout) <= STANDARD_AXIOMS
 
 
 def failing_statement(text: str, folder: Path) -> str | None:
@@ -55,7 +82,19 @@ def failing_statement(text: str, folder: Path) -> str | None:
     if run.returncode == 0:
         return None
     line = int(re.findall(r"line (\d+), characters [\d-]+:\nError", run.stderr)[0])
-    return re.findall(r"^(?:Theorem|Lemma) (\S+)", "\n".join(text.split("\n")[:line]), re.MULTILINE)[-1]
+    before = (folder / "Exported.v").read_text("utf-8").split("\n")[:line]
+    return re.findall(r"^(?:Theorem|Lemma) (\S+)", "\n".join(before), re.MULTILINE)[-1]
+
+
+def changed(text: str, after: str, old: str, new: str) -> str:
+    """The text with the first `old` that follows `after` replaced."""
+    place = text.index(old, text.index(after))
+    return text[:place] + new + text[place + len(old) :]
+
+
+def header(text: str) -> str:
+    """The comment that goes through the claims, on one line."""
+    return " ".join(text.partition("(* What Coq proves")[2].partition("*)")[0].split())
 
 
 def step(rule, *premises, case=None, **witness):

@@ -1,5 +1,5 @@
 (* The words in which the theorems are stated, with nothing but the standard library. *)
-Require Import Reals.
+From Coq Require Import Reals.
 Open Scope R_scope.
 
 (* A point of R^m is a sequence, of which the first m entries count. *)

@@ -1,7 +1,6 @@
-From Coq Require Import Reals Lra.
-Local Open Scope R_scope.
-
 (* Tools for the algebra. They occur in proofs, and `defines` in lemmas, but none in a Theorem. *)
+Require Import Reals Lra.
+Open Scope R_scope.
 
 (* Proves an identity of polynomials, or compares two numbers. It does what `ring` does, ten times as fast. *)
 Ltac arithmetic := clear; lra.
@@ -15,6 +14,8 @@ Lemma unless {A B C : Prop} : opposite A B -> (B -> C) -> A \/ C. Proof. unfold 
 Lemma by_contradiction {A B} : opposite A B -> (B -> False) -> A. Proof. unfold opposite; tauto. Qed.
 Lemma exclude {A B C : Prop} : opposite A B -> A \/ C -> B -> C. Proof. unfold opposite; tauto. Qed.
 Lemma clash {A B} : opposite A B -> A -> B -> False. Proof. unfold opposite; tauto. Qed.
+Lemma either {A B} {C : Prop} : opposite A B -> (A -> C) -> (B -> C) -> C. Proof. unfold opposite; tauto. Qed.
+Lemma curry {A B C : Prop} : (A -> B -> C) -> A /\ B -> C. Proof. tauto. Qed.
 
 Lemma gt_ge {a b : R} : a > b -> a >= b. Proof. lra. Qed.
 Lemma gt_ne {a b : R} : a > b -> a <> b. Proof. lra. Qed.
@@ -44,6 +45,7 @@ Lemma square (weight : positive) (b : R) : IZR (Zpos weight) * b ^ 2 >= 0.
 Proof. apply Rle_ge, Rmult_le_pos; [apply Rlt_le, number | apply pow2_ge_0]. Qed.
 Lemma add_square {s t : R} : s > 0 -> t >= 0 -> s + t > 0. Proof. lra. Qed.
 Lemma add_multiple q {a b e : R} : a = b -> e + q * (a - b) = 0 -> e = 0. Proof. intros ->. lra. Qed.
+Lemma cancel {d t : R} : d > 0 -> d * t = 0 -> t = 0. Proof. intros D E. apply Rmult_integral in E. lra. Qed.
 
 Definition defines (value numerator denominator : R) := denominator <> 0 /\ denominator * value = numerator.
 Lemma defines_polynomial {a} : 1 <> 0 -> defines a a 1. Proof. split; lra. Qed.

@@ -1,0 +1,39 @@
+(* Remark 5.4: the model in one dimension, for every N and on every leaf. *)
+Module OneDimension.
+  Section Constants.
+    Variable n : R. (* 1/N *)
+    Definition alpha := 1 + 2 * n.
+    Definition beta := 3 + 6 * n.
+    Definition gamma := 2 + 7 * n.
+    Definition delta := 1 + 8 * n + 15 * n ^ 2.
+    Definition rho := / (alpha + gamma + sqrt (beta * delta)).
+
+    Definition U (x : point) := x 0%nat.
+    Definition z (x : point) := x 1%nat.
+    Definition Z (x : point) := x 2%nat.
+    Definition v (x : point) := x 3%nat.
+
+    Definition loss (x : point) : R :=
+      (alpha * (v x * U x) ^ 2 + alpha * (z x * Z x) ^ 2 + beta * (v x * Z x) ^ 2 + delta * (z x * U x) ^ 2) / 2
+      + gamma * (v x * U x) * (z x * Z x) - v x * U x - z x * Z x.
+    Definition kappa (x : point) : R := v x ^ 2 + z x ^ 2 - U x ^ 2 - Z x ^ 2.
+
+    Definition A_v (x : point) : Prop := z x = 0 /\ Z x = 0 /\ alpha * (v x * U x) = 1.
+    Definition A_z (x : point) : Prop := U x = 0 /\ v x = 0 /\ alpha * (z x * Z x) = 1.
+    Definition A (x : point) : Prop := A_v x \/ A_z x.
+    Definition B (x : point) : Prop :=
+      v x * U x = rho /\ z x * Z x = rho /\ beta * (v x * Z x) ^ 2 = delta * (z x * U x) ^ 2.
+    Definition origin (x : point) : Prop := dot 4 x x = 0.
+  End Constants.
+
+  Definition statement : Prop := forall n, 0 < n <= 1 ->
+    let L := loss n in
+    (forall start, ends_in 4 L (fun a => A n a \/ B n a \/ origin a) start) /\
+    (forall start x t, orbit 4 L start x -> 0 < t ->
+       kappa (x t) = kappa start /\ dot 4 (x t) (x t) ^ 2 <= kappa start ^ 2 + 18 + 24 * L start) /\
+    null 4 4 (fun start => ~ ends_in 4 L (A n) start) /\
+    (forall k, null 4 3 (fun start => kappa start = k /\ ~ ends_in 4 L (A n) start)) /\
+    (forall start, L start < - rho n ->
+       (v start * U start > z start * Z start -> ends_in 4 L (fun a => A_v n a /\ v a * v start > 0) start) /\
+       (z start * Z start > v start * U start -> ends_in 4 L (fun a => A_z n a /\ z a * z start > 0) start)).
+End OneDimension.

@@ -1,0 +1,85 @@
+"""The exported file proves Remark 5.4 by itself, and Coq refuses it once the remark is made false."""
+
+import re
+
+import pytest
+
+from rigorflow.checker.present.verdict import check
+from rigorflow.coq.document import coq_document, proved_in_coq
+from tests.coq.support import assert_proved, changed, failing_statement, header
+
+# Written from the mathematics: the loss multiplied out, and two of the claims with no definition of the remark's.
+RESTATED = r"""
+Goal forall n, 0 < n <= 1 ->
+  let L (p : point) := let U := p 0%nat in let z := p 1%nat in let Z := p 2%nat in let v := p 3%nat in
+    (2*n + 1)/2 * ((U*v)^2 + (Z*z)^2) + (6*n + 3)/2 * (Z*v)^2 + (3*n + 1)*(5*n + 1)/2 * (U*z)^2
+    + (7*n + 2) * U*z*Z*v - U*v - Z*z in
+  (forall start, exists x, orbit 4 L start x) /\
+  null 4 4 (fun start => ~ ends_in 4 L (fun a => L a = - / (2 + 4*n)) start).
+Proof.
+  intros n range L. destruct (remark_5_4 n range) as (every & _ & almost & _).
+  assert (E : OneDimension.loss n = L) by (extensionality p; cbv - [pow Rdiv Rminus IZR]; field).
+  rewrite E in *. split; [apply every |]. refine (null_subset _ _ _ _ _ almost).
+  intros start fails ends. apply fails. revert ends. apply ends_in_weaken. intros a. rewrite <- E.
+  unfold OneDimension.loss. intros [(-> & -> & P) | (-> & -> & P)];
+    apply (f_equal (Rmult (/ OneDimension.alpha n))) in P; unfold OneDimension.alpha in *;
+    rewrite <- Rmult_assoc, Rinv_l, Rmult_1_l in P by lra; rewrite P; field; lra.
+Qed.
+"""
+
+
+@pytest.fixture(scope="module")
+def verdict(certificates):
+    return check((certificates / "remark-5.4.json").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def text(verdict):
+    return coq_document(verdict).text
+
+
+def title_of(verdict, rule):
+    return next(f"step_{index}" for index, step in enumerate(verdict.sections[0].steps) if step.rule.name == rule)
+
+
+def test_the_file_alone_proves_the_remark_from_the_standard_axioms(text, tmp_path):
+    assert not re.search(r"\b(Admitted|admit|Axiom|Parameter|Conjecture|Abort|Unset)\b", text)
+    assert "\nTheorem remark_5_4 : OneDimension.statement.\n" in text
+    assert "let _ := @remark_5_4 in" in " ".join(text.split())
+    assert_proved(text + RESTATED, tmp_path, alone=True)
+
+
+def test_the_statement_comes_before_any_proof(text):
+    opening = text.partition("End OneDimension.")[0]
+    assert opening.count("\n") < 90
+    assert "Definition statement : Prop" in opening
+    assert not re.search(r"\b(Proof|Notation|Coercion)\b", opening)
+
+
+def test_coq_proves_each_claim_but_those_about_stable_manifolds_and_connections(verdict, text):
+    claims, (proved,) = verdict.sections[0].claims, proved_in_coq(verdict)
+    left_out = {claim.rule.name for claim, outright in zip(claims, proved, strict=True) if not outright}
+    assert left_out == {"attracts", "normally-hyperbolic", "joins", "separates", "ray", "symmetry"}
+    assert [status == "proved" for status in re.findall(r"Claim \d+ \((\w+)", header(text))] == list(proved)
+
+
+def test_a_changed_coefficient_of_the_certificates_loss_fails(text, tmp_path):
+    assert failing_statement(changed(text, "Definition loss (U_", "15/2*", "17/2*"), tmp_path) == "loss_is_smooth"
+
+
+def test_a_changed_coefficient_of_the_stated_loss_fails(text, tmp_path):
+    twin = changed(text, "Definition loss (x", "+ gamma *", "+ 2 * gamma *")
+    assert failing_statement(twin, tmp_path) == "same_loss"
+
+
+def test_a_list_without_one_b_fails(verdict, text, tmp_path):
+    title, saddle = title_of(verdict, "critical-list"), re.search(r"\(\* B\(----\) \*\)\s+Definition (\w+)", text)[1]
+    assert failing_statement(changed(text, f"Theorem {title} :", f"{saddle};", ""), tmp_path) == title
+
+
+def test_a_raised_wall_fails(verdict, text, tmp_path):
+    """The level is raised in the theorem and in the lemma that it cites, so only the algebra can object."""
+    title = title_of(verdict, "wall")
+    start, end = text.index(f"Lemma {title}_1 :"), text.index("Qed.", text.index(f"Theorem {title} :"))
+    twin = text[:start] + re.sub(r"-\s+ρ_(\s+>\s+loss|\))", r"- ρ_/2\1", text[start:end]) + text[end:]
+    assert failing_statement(twin, tmp_path) == f"{title}_1"
