@@ -33,6 +33,12 @@ class OrbitResult(OrbitFindings, CertifiedResult):
         if self.limit is not None:
             lines += [f"It converges to {self.limit.name}, in", *self._rows(self.limit.box)]
             lines.append(f"  with the loss {self.limit.loss}")
+            if manifold := self.limit.manifold:
+                after, rate, distance = map(exact, (manifold.after, manifold.rate, manifold.distance))
+                lines += [
+                    f"That is a global minimum. Near it, these form a manifold of dimension {manifold.dimension}.",
+                    f"At each time t ≥ {after} the orbit is within {distance}·exp(−{rate}·(t − {after})) of its limit.",
+                ]
         else:
             lines += [f"At time {time} it is in", *self._rows(self.state or ())]
         lines += [f"{f'Until time {time}' if time else 'For all time'} it stays in", *self._rows(self.bound)]

@@ -82,7 +82,7 @@ def _title(fact: Orbit, context: Context) -> str:
         # A label that only counts the minima means nothing outside the certificate.
         if re.fullmatch("M[0-9]+", name):
             name = "a local minimum" if fact.limit.minimum else "a critical point"
-        return f"{subject}, converging to {name}"
+        return f"{subject}, converging to {'a global minimum' if fact.limit.manifold else name}"
     undecided = "; undecided from there on" if fact.stopped else ""
     return f"{subject}, until time {drawable(fact.time or 0):.10g}{undecided}"
 

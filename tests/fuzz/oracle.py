@@ -274,6 +274,8 @@ def _(world, fact):
             yield inside(world.losses(path[-1:]), [limit.loss])
             yield limit.region is None or world.may_hold(limit.region, path[-1:]).all()
             yield not limit.minimum or inertia(world, path[-1:])[0] >= len(world.variables) - len(world.invariants)
+            if limit.manifold:
+                yield inertia(world, path[-1:])[0] == len(world.variables) - limit.manifold.dimension
 
 
 def area(box):

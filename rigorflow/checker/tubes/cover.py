@@ -40,6 +40,7 @@ class Outcome:
     limits: Box | None  # with a trap: holds their limits
     loss: Interval | None  # with a trap: the loss at the limits; else, with a label, the loss at that time
     label: str | None  # the set to which they converge
+    end: Band  # holds the orbits at that time, more closely than `state`
 
 
 def halves(box: Box, axis: int) -> tuple[Box, Box]:
@@ -82,7 +83,7 @@ def check_tube(field: Field, goals: Goals, start: Start) -> Outcome:
     if label is not None and (limit is None or not goals.holds(label, limit)):
         demand(label in goals.reached(now), "the tube does not end where orbits are known to reach its set")
         loss = loss or now.range_of(field.loss)[0]
-    return Outcome(time, bound, now.box() if pieces else start.box, limit, loss, label)
+    return Outcome(time, bound, now.box() if pieces else start.box, limit, loss, label, now)
 
 
 def _check_batch(field: Field, goals: Goals, cells: Sequence[Start]) -> list[Outcome]:

@@ -38,11 +38,33 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Settling:
+    """The limit is a global minimum, and near it these form a manifold of this dimension.
+
+    At each time t ≥ after, the orbit is within distance·exp(−rate·(t − after)) of its limit.
+    """
+
+    dimension: int
+    rate: Fraction
+    after: Fraction
+    distance: Fraction
+
+    def words(self, say: Wording) -> str:
+        t, after = say.time, exact(self.after)
+        return (
+            "The limit is a global minimum of the loss, and near it the global minima form a manifold of dimension "
+            f"${self.dimension}$. For ${t} ≥ {after}$ the Euclidean distance from ${STATE}({t})$ to the limit is at "
+            f"most ${exact(self.distance)}·exp(−{exact(self.rate)}·({t} − {after}))$."
+        )
+
+
+@dataclass(frozen=True)
 class Limit:
     region: Region | None
     box: Box
     loss: Interval
     minimum: bool  # known to be a strict local minimum among the points where every invariant has its value
+    manifold: Settling | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +99,8 @@ class Orbit(Fact):
         ]
         if self.limit.minimum:
             sentences.append(f"The limit is a strict local minimum of the loss{_among_levels(say)}.")
+        if self.limit.manifold:
+            sentences.append(self.limit.manifold.words(say))
         if region is not None:
             subject = "If the orbit lies in the leaf, its limit" if say.context.leaf else "The limit"
             sentences.append(f"{subject} is a point of {say.label(region)}.")
@@ -102,19 +126,19 @@ def rounded(box: Sequence[Side], places: int) -> tuple[Interval, ...]:
     return tuple(side.outward(10**places) for side in intervals(box))
 
 
-def _places(value: object) -> int:
+def read_places(value: object) -> int:
     places = as_integer(value)
     demand(0 <= places <= MOST_PLACES, f"expected from 0 to {MOST_PLACES} digits")
     return places
 
 
-def _request(step: Step) -> Request:
+def read_request(step: Step) -> Request:
     witness = step.witness
     centre, radius = witness.each("from", as_number), witness.optional("radius", as_number) or Fraction(0)
     until = witness.optional("until", as_number)
     demand(len(centre) == len(step.system.variables), "the start needs one number for each variable")
     demand(radius >= 0 and (until is None or until >= 0), "the radius and the time may not be negative")
-    return Request(centre, radius, until, witness.take("digits", _places))
+    return Request(centre, radius, until, witness.take("digits", read_places))
 
 
 def leaf_ranges(context: Context, request: Request) -> tuple[Interval, ...]:
@@ -181,7 +205,7 @@ def _stop(value: object) -> str:
 @rule("orbit", theorems.TUBE, theorems.TRAP, *theorems.UNDERLYING)
 def orbit(step: Step) -> Orbit:
     """Tubes that cover the box hold its orbits for their common length or, if each has an end, for ever."""
-    request, places = _request(step), step.witness.take("places", _places)
+    request, places = read_request(step), step.witness.take("places", read_places)
     stopped = step.witness.optional("stopped", _stop)
     cells = step.witness.take("cover", lambda value: read_cover(value, request.box))
     demand(all(cell.tube is not None for cell in cells), "a cell has no tube")
@@ -203,7 +227,7 @@ def orbit(step: Step) -> Orbit:
 @rule("rest", UNIQUENESS)
 def rest(step: Step) -> Orbit:
     """The orbit from a critical point stays there."""
-    request, system = _request(step), step.system
+    request, system = read_request(step), step.system
     demand_numeric(system)
     values, places = over(system.variables, request.box), request.digits + 1
     demand(not request.radius, "the start must be a point")

@@ -13,10 +13,12 @@ from ...checker.dynamics.walls import Ends
 from ...checker.enclosures.intervals import ZERO, over
 from ...checker.tubes.basins import Well
 from ...checker.tubes.goals import Goals, leaves_of, named_signs
+from ...checker.tubes.manifolds import settle
 from ...checker.tubes.orbits import Orbit, Request, enclose_constants, orbit, rest
 from ...errors import Undecided
-from ...runtime.deadline import Deadline, unstoppable, within
+from ...runtime.deadline import Deadline, stopped, unstoppable, within
 from ..derivation import Derivation, Pending
+from .manifold import find_settling
 from .numbers import log2, short_above
 from .search import Found, find_tubes
 from .tube_field import TubeField, balanced_weight
@@ -121,6 +123,11 @@ def prove_orbit(
     ending: dict[str, object] = {"stopped": found.stopped}
     if found.stopped and critical:
         return derivation.take(rest, asked, unchecked_from=[])
+    rule = orbit
+    if found.stopped and request.until is None and ends_in is None and not stopped():
+        found, ending = find_settling(derivation.context, field, request) or (found, ending)
+        ending = {"stopped": "time"} if found.stopped and stopped() else ending
+        rule = orbit if found.stopped else settle
     if found.stopped:
         for track in found.tracks:
             track.label = track.trap = None
@@ -128,10 +135,10 @@ def prove_orbit(
         premises = [ends_in]
         for track in found.tracks:
             track.label = ends_in.region.label
-    else:
+    elif rule is orbit:
         with unstoppable():
             premises, ending = _limit_premises(derivation, request, found)
     cover = [entry if isinstance(entry, int) else entry.witness() for entry in found.cover]
     places = _places(found) if places is None else places
     witness = {**asked, "places": places, **ending, "weight": field.weight, "cover": cover}
-    return derivation.take(orbit, witness, unchecked_from=premises)
+    return derivation.take(rule, witness, unchecked_from=premises)

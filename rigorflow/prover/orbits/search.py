@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -88,8 +88,10 @@ def _point_to_limit(field: TubeField, box: Box, digits: int) -> Found:
 
 
 class BoxSearch:
-    def __init__(self, field: TubeField, request: Request) -> None:
-        self.field, self.request = field, request
+    """`grow` takes a track to its end, if that is neither a time nor a trap."""
+
+    def __init__(self, field: TubeField, request: Request, grow: Callable[[Track], str | None] | None = None) -> None:
+        self.field, self.request, self.grow = field, request, grow
         self.degrees = degrees(len(request.centre))
         self.tries = 0
         self._width = -math.inf  # log₂ of the widest image of a cell so far
@@ -105,7 +107,9 @@ class BoxSearch:
         for degree in self.degrees:
             self.tries += 1
             track = Track(self.field, box, degree, FLOAT_BITS - 3)
-            if until is None:
+            if self.grow is not None:
+                reason = self.grow(track)
+            elif until is None:
                 reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200))
             else:
                 reason = run_until(track, until)
@@ -168,9 +172,13 @@ class BoxSearch:
         return self.cover(self.request.box, attempt)
 
 
+def is_wide(request: Request) -> bool:
+    """Whether floats can tell apart the points of the box. If not, it counts as an error about its centre."""
+    return log2(request.radius / max(Fraction(1), *map(abs, request.centre))) > 8 - FLOAT_BITS
+
+
 def find_tubes(field: TubeField, request: Request) -> Found:
-    # Floats cannot tell apart the points of so small a box; it then counts as an error about its centre.
-    if log2(request.radius / max(Fraction(1), *map(abs, request.centre))) > 8 - FLOAT_BITS:
+    if is_wide(request):
         return BoxSearch(field, request).run()
     if request.until is None:
         return _point_to_limit(field, request.box, request.digits)

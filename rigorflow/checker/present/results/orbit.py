@@ -10,7 +10,7 @@ from ...core.section import Section
 from ...core.syntax import write_number
 from ...core.wording import decimal
 from ...tubes import orbits
-from ...tubes.orbits import Orbit
+from ...tubes.orbits import Orbit, Settling
 from .enclosure import Enclosure, Enclosures, enclosures, in_decimals
 from .findings import SystemFindings, proved_unless
 from .formulas import about_system
@@ -31,6 +31,14 @@ class Limit:
     name: str
     box: Enclosures
     loss: Enclosure
+    manifold: Settling | None = None
+
+    def to_json(self) -> dict[str, object]:
+        written: dict[str, object] = {"name": self.name, "box": in_decimals(self.box), "loss": self.loss.decimals()}
+        if manifold := self.manifold:
+            decay = {"rate": manifold.rate, "after": manifold.after, "distance": manifold.distance}
+            written["manifold"] = {"dimension": manifold.dimension} | {k: write_number(v) for k, v in decay.items()}
+        return written
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +62,7 @@ class OrbitFindings(SystemFindings):
             "bound": in_decimals(self.bound),
         }
         if limit := self.limit:
-            details["limit"] = {"name": limit.name, "box": in_decimals(limit.box), "loss": limit.loss.decimals()}
+            details["limit"] = limit.to_json()
         if self.state is not None:
             details["state"] = in_decimals(self.state)
         if self.status != "proved":
@@ -74,6 +82,10 @@ def limit_name(limit: orbits.Limit, context: Context) -> str:
     if limit.minimum:
         return "M1"
     return "C1" if any(end for side in limit.box for end in side) else "O"
+
+
+def _named(limit: orbits.Limit, context: Context) -> Limit:
+    return Limit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss), limit.manifold)
 
 
 def shortfall(orbit: Orbit) -> str | None:
@@ -105,7 +117,7 @@ def findings(section: Section) -> OrbitFindings:
         bound=enclosures(orbit.bound),
         state=None if orbit.state is None else enclosures(orbit.state),
         reached=orbit.time,
-        limit=Limit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss)) if limit else None,
+        limit=_named(limit, context) if limit else None,
     )
 
 

@@ -1,0 +1,105 @@
+"""Limits on a manifold of minima, where the loss is a sum of squares whose residuals have independent gradients."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from operator import mul
+
+from ..core.limits import counted, demand, spend
+from ..core.poly import Poly
+from ..core.reader import Fields, as_number
+from ..core.step import Step, rule
+from ..core.system import System
+from ..dynamics.theorems import IMPLICIT_FUNCTION
+from ..enclosures.intervals import Interval, hull
+from . import theorems
+from .cover import check_cells, read_cover
+from .curves import units_above
+from .field import Functions
+from .orbits import Limit, Orbit, Settling, leaf_ranges, read_places, read_request, rounded
+from .triangles import is_definite
+from .tube import Band
+
+TIME_PARTS = 100
+
+
+def _root_above(value: Fraction, precision: int) -> Fraction:
+    """More than the square root, by a unit at least."""
+    return Interval.of(value).square_root(precision).high + Fraction(1, 1 << precision)
+
+
+class Residuals:
+    """L = least + Σ weight·residual², with positive weights."""
+
+    def __init__(self, system: System, squares: Sequence[tuple[Fraction, Poly]]) -> None:
+        self.weights, polys = [weight for weight, _ in squares], [poly for _, poly in squares]
+        demand(all(weight > 0 for weight in self.weights), "the weights must be positive")
+        least = (system.loss - Poly.sum(poly * poly * weight for weight, poly in squares)).number()
+        demand(least is not None, "the loss is not a constant plus the squares")
+        self.least, variables = least or Fraction(0), system.variables
+        self.values = Functions(variables, polys)
+        self.gradients = [Functions(variables, map(poly.derivative, variables)) for poly in polys]
+
+    def length(self, band: Band, rate: Fraction) -> Fraction:
+        """More than √(2(L − least)/rate) in the band."""
+        sizes = (max(-low, high) for low, high in band.range_of(self.values))
+        excess = sum(weight * size**2 for weight, size in zip(self.weights, sizes, strict=True))
+        return _root_above(2 * excess / rate, band.precision)
+
+    def are_independent(self, band: Band, rate: Fraction) -> bool:
+        """True only if, in the band, the matrix with the rows √weight·∇residual has no singular value below √(rate/2).
+
+        A singular value moves by no more than the matrix does, in the norm of Frobenius.
+        """
+        precision, rows, distance = band.precision, [], Fraction(0)
+        for weight, gradient in zip(self.weights, self.gradients, strict=True):
+            sides = band.range_of(gradient)
+            rows.append([units_above((low + high) / 2, precision) for low, high in counted(sides)])
+            distance += weight * sum((side.width / 2 + Fraction(1, 1 << precision)) ** 2 for side in sides)
+        floor = _root_above(rate / 2, precision) + _root_above(distance, precision)
+        spend(len(rows) ** 2 * len(band.curve) * (1 + precision // 400) ** 2)
+        gram = [[sum(map(mul, row, other)) for other in rows[: i + 1]] for i, row in enumerate(rows)]
+        for row, weight in zip(gram, self.weights, strict=True):
+            row[-1] -= units_above(floor**2 / weight, 2 * precision)
+        return is_definite(gram)
+
+    def settle(self, band: Band, rate: Fraction) -> tuple[Band, Fraction]:
+        """A band that the orbits through this one never leave, and a bound on the length that they have yet to go."""
+        demand(rate > 0, "a rate of convergence must be positive")
+        length = self.length(band, rate)
+        wider = replace(band, error=band.error + length)
+        demand(self.are_independent(wider, rate), "the residuals are not shown to be independent at this rate")
+        return wider, length
+
+
+def _square(step: Step, value: object) -> tuple[Fraction, Poly]:
+    fields = Fields(value)
+    weight, residual = fields.take("weight", as_number), fields.take("residual", step.function)
+    fields.finish()
+    demand(residual.symbols() <= {*step.system.variables}, "a residual may hold no symbol but the variables")
+    return weight, residual
+
+
+@rule("settle", theorems.TUBE, theorems.RESIDUAL, IMPLICIT_FUNCTION, *theorems.UNDERLYING)
+def settle(step: Step) -> Orbit:
+    """If each tube ends where the residuals are small and independent, the orbits converge to zeros of them."""
+    request, places = read_request(step), step.witness.take("places", read_places)
+    demand(request.until is None, "the rule gives the limit, and takes no time")
+    cells = step.witness.take("cover", lambda value: read_cover(value, request.box))
+    rates = step.witness.each("rates", as_number)
+    demand(len(rates) == len(cells), "each cell needs one rate")
+    outcomes = check_cells(step, request.box, cells)
+    residuals = Residuals(step.system, step.witness.each("squares", lambda value: _square(step, value)))
+    ends = [residuals.settle(outcome.end, rate) for outcome, rate in zip(outcomes, rates, strict=True)]
+    box, digits = hull(band.box() for band, _ in ends), request.digits + 1
+    bound = hull([box, *(outcome.bound for outcome in outcomes)])
+    manifold = Settling(
+        dimension=len(request.centre) - len(residuals.weights),
+        rate=min(rates),
+        after=Interval.of(max(outcome.time for outcome in outcomes)).outward(TIME_PARTS).high,
+        distance=Interval.of(max(length for _, length in ends)).outward(10**digits).high,
+    )
+    limit = Limit(None, rounded(box, digits), Interval.of(residuals.least).outward(10**digits), False, manifold)
+    return Orbit(
+        request, rounded(leaf_ranges(step.context, request), digits), rounded(bound, places), None, None, limit
+    )
