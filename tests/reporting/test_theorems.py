@@ -24,7 +24,7 @@ def test_himmelblaus_function_fits_four_pages_with_the_type_of_each_point(tmp_pa
     assert "Method of proof" in text and "Krawczyk's test, an" in text and "defined in the certificate" not in text
     # Four minima, four saddles and one maximum, which is near (−0.2708, −0.9230).
     assert sorted(re.findall(r"& (\w+) & position", text)) == ["maximum", *["minimum"] * 4, *["saddle"] * 4]
-    assert re.search(r"maximum & position & [^&]*- 0\.2708[^&]*- 0\.9230", text)
+    assert re.search(r"maximum & position & [^&]*- ?0\.2708[^&]*- ?0\.9230", text)
     assert faults_of(tmp_path / "out", "supplement", bibliography=True) == []
     assert int(re.search(r"\((\d) pages", (tmp_path / "out/supplement.log").read_text(encoding="latin-1"))[1]) <= 4
 
