@@ -53,9 +53,11 @@ class Residuals:
         """
         precision, rows, distance = band.precision, [], Fraction(0)
         for weight, gradient in zip(self.weights, self.gradients, strict=True):
-            sides = band.range_of(gradient)
-            rows.append([units_above((low + high) / 2, precision) for low, high in counted(sides)])
-            distance += weight * sum((side.width / 2 + Fraction(1, 1 << precision)) ** 2 for side in sides)
+            sides = counted(band.range_of(gradient))
+            rows.append([units_above((low + high) / 2, precision) for low, high in sides])
+            # Each entry is rounded up from the middle of its side, so the lower end is the farther.
+            gaps = (Fraction(entry, 1 << precision) - low for entry, (low, _) in zip(rows[-1], sides, strict=True))
+            distance += weight * sum(gap**2 for gap in gaps)
         floor = _root_above(rate / 2, precision) + _root_above(distance, precision)
         spend(len(rows) ** 2 * len(band.curve) * (1 + precision // 400) ** 2)
         gram = [[sum(map(mul, row, other)) for other in rows[: i + 1]] for i, row in enumerate(rows)]

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rigorflow.checker.core.wording import Wording
+from rigorflow.checker.tubes.manifolds import _root_above
 from tests.checker.forging import from_steps
 from tests.checker.support import refused
 
@@ -108,3 +109,30 @@ def test_the_rate_is_the_least_eigenvalue_of_the_hessian_across_the_manifold():
     assert settle("0 0 1", rates=["763/1000"], **given).result["limit"]["manifold"]["dimension"] == 1
     with refused("not shown to be independent"):
         settle("0 0 1", rates=["764/1000"], **given)
+
+
+def test_each_residual_adds_to_the_distance_of_the_jacobian():
+    """Near (1, 0) the gradient of x² − 1 varies and that of 9y does not. At 1.01 alone the rate would be 8.16."""
+    squares = [{"weight": "1", "residual": "x^2 - 1"}, {"weight": "1", "residual": "9*y"}]
+    given = {"loss": "x^4 - 2*x^2 + 1 + 81*y^2", "squares": squares}
+    assert settle("101/100 0", rates=["79/10"], **given).result["limit"]["loss"] == ["0", "0"]
+    with refused("not shown to be independent"):
+        settle("101/100 0", rates=["81/10"], **given)
+
+
+def test_the_least_loss_has_the_digits_that_were_asked():
+    assert settle("0 0", loss="1/2*x^2 + 1/3", digits=2).result["limit"]["loss"] == ["0.333", "0.334"]
+
+
+def test_a_residual_may_not_name_a_parameter():
+    witness = orbit("0 0", tube(), squares=[{"weight": "1/2", "residual": "x + k"}], rates=["1/2"])
+    with refused("no symbol but the variables"):
+        from_steps(
+            "1/2*x^2", "x y", ("tubes.settle", witness), invariants={"k": "y"}, parameters={"k": "0"}, leaf={"k": "k"}
+        )
+
+
+@pytest.mark.parametrize("value", [0, 1, 2, Fraction(1, 3), Fraction(99, 100)])
+def test_a_root_is_exceeded_by_a_unit(value):
+    root = _root_above(Fraction(value), 3) - Fraction(1, 8)
+    assert root >= 0 and root**2 >= value
