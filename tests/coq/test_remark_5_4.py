@@ -25,6 +25,15 @@ Proof.
     apply (f_equal (Rmult (/ OneDimension.alpha n))) in P; unfold OneDimension.alpha in *;
     rewrite <- Rmult_assoc, Rinv_l, Rmult_1_l in P by lra; rewrite P; field; lra.
 Qed.
+
+(* The connections are not about nothing: for each N some orbit comes from a B and ends at an A. *)
+Goal forall n, 0 < n <= 1 -> exists b x a,
+  OneDimension.B n b /\ Leaving.leaves (OneDimension.loss n) b x /\ tends 4 x a /\ OneDimension.A_v n a.
+Proof.
+  intros n range. destruct (Joins.B_has_a_point n (proj1 range)) as [b saddle].
+  destruct (connections_5_4 n b range saddle) as (x & _ & leaves & _ & _ & _ & (a & limit & minimum & _) & _).
+  now exists b, x, a.
+Qed.
 """
 
 

@@ -1,6 +1,7 @@
 (* Remark 5.4, from the certificate's theorems about each leaf. *)
 Require Import Reals Lra Lia FunctionalExtensionality.
 Require Import Definitions Vectors Smooth Solutions Walls Forms Null Avoided Facts Rules.
+Require Import Departures Connections TwoProducts.
 
 Module Portrait.
 Import OneDimension.
@@ -135,6 +136,60 @@ Qed.
 End BelowTheWall.
 End EveryN.
 End Portrait.
+
+(* The connections follow from the limits below the wall and from the Hessian at B. *)
+Module Joins.
+Import OneDimension.
+
+(* The statement is not about an empty set. *)
+Example B_has_a_point n : 0 < n -> exists b, B n b.
+Proof.
+  intros Hn. assert (Positive : 0 < beta n /\ 0 < delta n) by (unfold beta, delta; nra).
+  assert (Ratio : 0 < delta n / beta n) by now apply Rdiv_lt_0_compat.
+  set (t := sqrt (sqrt (delta n / beta n))). assert (0 < t) by now do 2 apply sqrt_lt_R0.
+  assert (Fourth : delta n = beta n * ((t * t) * (t * t))).
+  { unfold t. rewrite !sqrt_sqrt by auto using sqrt_pos, Rlt_le. field. lra. }
+  exists (fun i => match i with 0%nat => rho n / t | 1%nat => 1 | 2%nat => rho n | _ => t end).
+  unfold B, U, z, Z, v. rewrite Fourth. repeat split; field; lra.
+Qed.
+
+Lemma cross_terms n b : 0 < n -> B n b -> let sigma := sqrt (beta n * delta n) in
+  0 < sigma /\ rho n * (alpha n + gamma n + sigma) = 1 /\ beta n * (v b * Z b) ^ 2 = sigma * rho n ^ 2.
+Proof.
+  intros Hn (First & Second & Equal) sigma. assert (Positive : 0 < beta n /\ 0 < delta n) by (unfold beta, delta; nra).
+  assert (Sigma : 0 < sigma) by now apply sqrt_lt_R0, Rmult_lt_0_compat. repeat split; [exact Sigma | |].
+  - apply Rinv_l. fold sigma. unfold alpha, gamma. lra.
+  - apply Rsqr_inj; [apply Rmult_le_pos; [lra | apply pow2_ge_0].. |]. unfold Rsqr. rewrite Equal at 2.
+    transitivity (sigma * sigma * (v b * U b) ^ 2 * (z b * Z b) ^ 2); [| rewrite First, Second; ring].
+    unfold sigma. rewrite sqrt_sqrt by (apply Rmult_le_pos; lra). ring.
+Qed.
+Lemma same_sign p q r : p * q > 0 -> q * r > 0 -> p * r > 0.
+Proof. intros First Second. pose proof (Rmult_lt_0_compat _ _ First Second). nra. Qed.
+
+Lemma two_orbits : Leaving.statement.
+Proof.
+  intros n b range Saddle. pose proof (Portrait.every_orbit_ends n range) as Ends.
+  pose proof (Portrait.limit_by_v n range) as By_v. pose proof (Portrait.limit_by_z n range) as By_z.
+  rewrite <- Portrait.same_loss in Ends, By_v, By_z by exact range.
+  destruct (cross_terms n b (proj1 range) Saddle) as (Sigma & Rho & Third), Saddle as (First & Second & Equal).
+  pose proof (two_products_smooth (alpha n) (beta n) (gamma n) (delta n)) as Loss.
+  assert (Order : 0 < alpha n < gamma n) by (unfold alpha, gamma; lra).
+  destruct (two_products_departures _ _ _ _ _ _ b Order Sigma Rho First Second Third (eq_trans (eq_sym Equal) Third))
+    as (x & y & s & t & (X & Y & Apart & Only) & (Lx & Sx & Vx) & (Ly & Sy & Zy)).
+  { intros start. destruct (ends_in_solution Loss (Ends start)) as (x & _ & X & Start & _). now exists x. }
+  assert (Leaves : forall w, Leaving.leaves (loss n) b w <->
+    departs 4 (two_products_gradient (alpha n) (beta n) (gamma n) (delta n)) b w).
+  { intros w. unfold departs. now rewrite (entire_slopes Loss). }
+  exists x, y. rewrite !Leaves. do 3 (split; [assumption |]). split; [intros w W%Leaves; exact (Only w W) |]. split.
+  - destruct (entire_ends Loss s (proj1 X) (By_v _ Lx Sx)) as (a & Limit & End & Sign). exists a.
+    exact (conj Limit (conj End (conj (same_sign _ _ _ Sign Vx) (two_products_leaf _ _ _ _ b X Limit)))).
+  - destruct (entire_ends Loss t (proj1 Y) (By_z _ Ly Sy)) as (a & Limit & End & Sign). exists a.
+    exact (conj Limit (conj End (conj (same_sign _ _ _ Sign Zy) (two_products_leaf _ _ _ _ b Y Limit)))).
+Qed.
+End Joins.
+
+Theorem connections_5_4 : Leaving.statement.
+Proof. exact Joins.two_orbits. Qed.
 
 Theorem remark_5_4 : OneDimension.statement.
 Proof.

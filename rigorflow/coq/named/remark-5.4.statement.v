@@ -37,3 +37,20 @@ Module OneDimension.
        (v start * U start > z start * Z start -> ends_in 4 L (fun a => A_v n a /\ v a * v start > 0) start) /\
        (z start * Z start > v start * U start -> ends_in 4 L (fun a => A_z n a /\ z a * z start > 0) start)).
 End OneDimension.
+
+(* The connections of Remark 5.4: exactly two orbits leave each B, and they end at its two A. *)
+Module Leaving.
+  Import OneDimension.
+
+  (* x solves dx/dt = - grad L for all real t, tends to b as t falls, and does not rest at b. *)
+  Definition leaves (L : point -> R) (b : point) (x : R -> point) : Prop :=
+    (forall t i, (i < 4)%nat -> exists g, slope L (x t) i g /\ derivable_pt_lim (fun s => x s i) t (- g)) /\
+    tends 4 (fun t => x (- t)) b /\ ~ forall i, (i < 4)%nat -> x 0 i = b i.
+  Definition shift_of (x y : R -> point) : Prop := exists s, forall t i, (i < 4)%nat -> x t i = y (s + t) i.
+
+  Definition statement : Prop := forall n b, 0 < n <= 1 -> B n b -> exists x y,
+    leaves (loss n) b x /\ leaves (loss n) b y /\ ~ shift_of x y /\
+    (forall w, leaves (loss n) b w -> shift_of w x \/ shift_of w y) /\
+    (exists a, tends 4 x a /\ A_v n a /\ v a * v b > 0 /\ kappa a = kappa b) /\
+    (exists a, tends 4 y a /\ A_z n a /\ z a * z b > 0 /\ kappa a = kappa b).
+End Leaving.
