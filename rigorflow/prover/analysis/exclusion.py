@@ -42,9 +42,9 @@ def _plain_squares(poly: Poly) -> Squares:
     return [(weight, Poly.sum(b * entry for b, entry in zip(basis, line, strict=True))) for weight, line in parts]
 
 
-def _term(function: Poly) -> Term:
-    """A polynomial that is known not to be negative, as one term of a sum."""
-    return ratio(function, ge(function).poly) if function else Fraction(0), Poly.of(1), [ge(function)]
+def _term(function: Poly, *others: Atom) -> Term:
+    """A polynomial that is known not to be negative, times those of other such atoms, as one term of a sum."""
+    return ratio(function, ge(function).poly) if function else Fraction(0), Poly.of(1), [ge(function), *others]
 
 
 class Exclusion:
@@ -212,15 +212,16 @@ class Exclusion:
         breach = Poly.of(0) if goal == ABSURD else goal.negation.poly
         in_variables = breach.substitute({self._symbol: self._system.loss})
         link = Poly.symbol(self._symbol) - self._system.loss
-        for program in self._programs(branch, branch.closure.reduce(in_variables), large):
+        inequality = branch.closure.reduce(in_variables)
+        for program in self._programs(branch, inequality, large):
             if self._closed(branch, ()):
                 return True
             if found := program.solve():
-                function = branch.nonnegative(found.witness)
-                multiples = branch.vanishing(function + found.constant + in_variables * found.multiplier)
-                multiples.append((breach.derivative(self._symbol) * found.multiplier, link))
-                terms = [_term(function), (found.multiplier, Poly.of(1), [goal.negation])]
-                branch.deduce(goal, found.constant, [], terms, multiples)
+                squares, multiplier = branch.nonnegative(found.squares), branch.nonnegative(found.multiplier)
+                multiples = branch.vanishing(squares + found.constant + inequality * multiplier)
+                multiples += branch.vanishing(in_variables - inequality, multiplier)
+                multiples.append((breach.derivative(self._symbol) * multiplier, link))
+                branch.deduce(goal, found.constant, [], [_term(squares), _term(multiplier, goal.negation)], multiples)
                 if goal == ABSURD:
                     branch.reached = (ABSURD,)
                 return True

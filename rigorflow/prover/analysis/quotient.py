@@ -1,4 +1,4 @@
-"""Sums of squares modulo equations:  σ + ⟨S, H⟩ + λ·g ≡ 0,  where σ ≥ 1, S ⪰ 0 and λ ≥ 0.
+"""Sums of squares modulo equations:  σ + ⟨S, H⟩ + τ·g ≡ 0,  where σ ≥ 1, S ⪰ 0 and τ ≥ 0.
 
 Then no solution of the equations has both H ⪰ 0 and g ≥ 0. The program is written in the standard monomials of a
 closure, so it needs no multipliers for the equations. It has a solution only if σ can be definite, which in effect
@@ -26,6 +26,7 @@ from .scales import Parities, scale
 Hessian = Mapping[tuple[str, str], Poly]
 Integers = NDArray[np.object_]
 Rest = dict[tuple[int, int], Fraction]
+INEQUALITY = "≥"
 # The solver need not converge: rounding is tried after each run.
 ITERATIONS = (100, 200, 400, 800, 1600, 3200)
 LEAST_MARGIN = 0.05
@@ -34,25 +35,25 @@ EXTRA_BITS = (6, 20)
 
 @dataclass(frozen=True)
 class Member:
-    """A multiple of a monomial. In a block of S it is a vector, along the axis of one variable."""
+    """A multiple of a monomial, in the basis of a block."""
 
     monomial: Monomial
     size: Fraction
-    axis: str = ""
+    beside: str = ""  # nothing in σ; in τ, INEQUALITY; in S it is a vector, and this is its axis
 
     @property
     def poly(self) -> Poly:
         poly = Poly({self.monomial: self.size})
-        return poly * unit(self.axis) if self.axis else poly
+        return poly if self.beside in ("", INEQUALITY) else poly * unit(self.beside)
 
 
 @dataclass(frozen=True)
 class Identity:
-    """constant + (the polynomial of the witness, for the rule `semidefinite`) + multiplier·g ≡ 0."""
+    """constant + squares + multiplier·g ≡ 0. The last two are witnesses for the rule `semidefinite`."""
 
-    witness: Mapping[str, object]
     constant: Fraction
-    multiplier: Fraction
+    squares: Mapping[str, object]
+    multiplier: Mapping[str, object]
 
 
 def _pairs(size: int) -> list[tuple[int, int]]:
@@ -110,6 +111,11 @@ def _written(block: Sequence[Member], factor: Integers, rest: Rest) -> dict[str,
     }
 
 
+def _root_of_scale(polys: Sequence[Poly], lengths: Mapping[str, float]) -> Fraction:
+    """The power of two whose square brings the largest of the polynomials to about 1."""
+    return Fraction(2) ** round(log2(min((scale(poly, lengths) for poly in polys), default=1)) / 2)
+
+
 class QuotientProgram:
     """σ has the degree 2·half, and the entries of the vectors that make up S have the degree `reach`."""
 
@@ -117,35 +123,36 @@ class QuotientProgram:
         self, closure: Closure, hessian: Hessian, inequality: Poly, lengths: Mapping[str, float], half: int, reach: int
     ) -> None:
         self._closure, self._lengths = closure, lengths
-        self._inequality_scale = scale(inequality, lengths)
-        self._inequality = inequality * self._inequality_scale
-        self._factors = {**hessian, ("", ""): Poly.of(1)}
+        self._factors = {**hessian, ("", ""): Poly.of(1), (INEQUALITY, INEQUALITY): inequality}
         axes = {name: Poly.symbol(name) for name in closure.variables}
         forms = [entry * axes[a] * axes[b] for (a, b), entry in hessian.items() if entry]
         parities = Parities([inequality, *forms], closure.basis)
-        root = Fraction(2) ** round(log2(min((scale(form, lengths) for form in forms), default=1)) / 2)
+        of_hessian, of_inequality = _root_of_scale(forms, lengths), _root_of_scale([inequality], lengths)
 
         squares: dict[frozenset[str], list[Member]] = {}
         curvatures: dict[frozenset[str], list[Member]] = {}
+        multipliers: dict[frozenset[str], list[Member]] = {}
         for poly in closure.standard_monomials(half):
             (monomial,), size = poly.terms, scale(poly, lengths)
             squares.setdefault(parities.of(poly), []).append(Member(monomial, size))
+            if inequality and 2 * poly.degree() + inequality.degree() <= 2 * half:
+                multipliers.setdefault(parities.of(poly), []).append(Member(monomial, size * of_inequality, INEQUALITY))
             for name, axis in axes.items():
                 if poly.degree() <= reach and any(hessian[name, other] for other in axes):
-                    member = Member(monomial, size * root / scale(axis, lengths), name)
+                    member = Member(monomial, size * of_hessian / scale(axis, lengths), name)
                     curvatures.setdefault(parities.of(poly * axis), []).append(member)
-        self._blocks, self._count = [*squares.values(), *curvatures.values()], len(squares)
+        self._blocks, self._count = [*squares.values(), *curvatures.values(), *multipliers.values()], len(squares)
         self.cost = sum(len(block) ** 3 for block in self._blocks)  # about the work of one iteration
 
     def _columns(self) -> sparse.csc_array:
-        """A row for each standard monomial; a column for λ, and then for each entry of each block."""
-        entries: list[tuple[Monomial, float, Poly]] = [((), 1.0, self._inequality)]
+        """A row for each standard monomial; a column for each entry of each block."""
+        entries: list[tuple[Monomial, float, Poly]] = []
         for block in self._blocks:
             sizes = [float(member.size) for member in block]
             for i, j in _pairs(len(block)):
                 product = monomial_product(block[i].monomial, block[j].monomial)
                 weight = sizes[i] * sizes[j] * (1 if i == j else sqrt(2))
-                entries.append((product, weight, self._factors[block[i].axis, block[j].axis]))
+                entries.append((product, weight, self._factors[block[i].beside, block[j].beside]))
         monomials, expanded = _sparse(
             {monomial_product(product, monomial): weight * value for monomial, value in factor.terms.items()}
             for product, weight, factor in entries
@@ -155,12 +162,12 @@ class QuotientProgram:
         sizes = [2.0 ** sum(power * self._lengths[name] for name, power in monomial) for monomial in standard]
         return sparse.csc_array(sparse.diags_array(sizes) @ reduction @ expanded)
 
-    def _solutions(self) -> Iterator[tuple[float, list[Floats]]]:
-        """λ and the Gram matrices, ever closer to those of least trace in which σ's are at least the identity."""
+    def _solutions(self) -> Iterator[list[Floats]]:
+        """The Gram matrices, ever closer to those of least trace in which σ's are at least the identity."""
         columns, sizes = self._columns(), list(map(len, self._blocks))
-        diagonal = np.array([1, *(i == j for size in sizes for i, j in _pairs(size))], dtype=float)
-        ends = np.cumsum([1, *(size * (size + 1) // 2 for size in sizes)])
-        of_sigma, margin = slice(1, ends[self._count]), np.zeros(len(diagonal))
+        diagonal = np.array([i == j for size in sizes for i, j in _pairs(size)], dtype=float)
+        ends = np.cumsum([size * (size + 1) // 2 for size in sizes])
+        of_sigma, margin = slice(ends[self._count - 1]), np.zeros(len(diagonal))
         margin[of_sigma] = diagonal[of_sigma]
         # The solver is given the dual, which has an unknown for each standard monomial only.
         data = {"A": sparse.csc_matrix(columns.T), "b": diagonal, "c": columns @ margin}
@@ -170,7 +177,7 @@ class QuotientProgram:
             # The solver takes a limit of 0 for none.
             limit = {"time_limit_secs": seconds_left() + 1e-3} if isfinite(seconds_left()) else {}
             settings = {"verbose": False, "eps_abs": 1e-9, "eps_rel": 1e-9, "eps_infeas": 1e-6, "max_iters": count}
-            found = scs.SCS(data, {"l": 1, "s": sizes}, **settings, **limit).solve(bool(start), **start)
+            found = scs.SCS(data, {"s": sizes}, **settings, **limit).solve(bool(start), **start)
             checkpoint()
             status, entries = found["info"]["status_val"], found["y"] + margin
             if status == scs.UNBOUNDED:
@@ -181,8 +188,7 @@ class QuotientProgram:
             start = {part: found[part] for part in "xys"}
             # What the solver leaves over goes into σ, as thinly spread as it can be.
             entries[of_sigma] -= lsqr(columns[:, of_sigma], columns @ entries, atol=1e-12, btol=1e-12)[0]
-            parts = np.split(entries, ends[:-1])[1:]
-            yield max(entries[0], 0.0), list(map(_matrix, parts, sizes))
+            yield list(map(_matrix, np.split(entries, ends[:-1]), sizes))
             if status == scs.SOLVED:
                 return
 
@@ -192,37 +198,39 @@ class QuotientProgram:
         parts: dict[tuple[str, str], dict[Monomial, Fraction]] = {}
         for i, j in _pairs(len(block)):
             first, second = block[i], block[j]
-            terms = parts.setdefault((first.axis, second.axis), {})
+            terms = parts.setdefault((first.beside, second.beside), {})
             product = monomial_product(first.monomial, second.monomial)
             terms[product] = terms.get(product, 0) + gram[i, j] * (1 if i == j else 2) * first.size * second.size
         return Poly.sum(Poly(terms) * self._factors[axes] for axes, terms in parts.items())
 
-    def _rounded(self, multiplier: float, grams: Sequence[Floats], margin: float) -> Identity | None:
+    def _rounded(self, grams: Sequence[Floats], margin: float) -> Identity | None:
         """Round each factor to integers. Half the margin stays on σ's diagonal, to dominate the exact residual."""
-        room, whole = round(margin / 2), round(multiplier) if self._inequality else 0
+        room, constant = round(margin / 2), Fraction(round(margin / 4))
         factors, forms = [], []
         for number, (block, gram) in enumerate(zip(self._blocks, grams, strict=True)):
             kept = np.eye(len(block), dtype=object) * (room if number < self._count else 0)
             factors.append(factor := _integer_factor(gram - kept.astype(float)))
             forms.append(self._form(block, factor @ factor.T + kept))
-        constant = Fraction(room // 2)
-        residual = dict(self._closure.reduce(Poly.sum([*forms, self._inequality * whole, constant])).terms)
+        residual = dict(self._closure.reduce(Poly.sum([*forms, constant])).terms)
         squares = []
         for block, factor in zip(self._blocks[: self._count], factors, strict=False):
             if (rest := _absorb(block, room, residual)) is None:
                 return None
             squares.append(_written(block, factor, rest))
-        others = zip(self._blocks[self._count :], factors[self._count :], strict=True)
-        witness = {"squares": squares, "curvatures": [_written(block, f, {}) for block, f in others if f.size]}
-        return None if residual else Identity(witness, constant, whole * self._inequality_scale)
+        others = [pair for pair in zip(self._blocks, factors, strict=True) if pair[0][0].beside and pair[1].size]
+        curvatures = [_written(block, factor, {}) for block, factor in others if block[0].beside != INEQUALITY]
+        multiplier = [_written(block, factor, {}) for block, factor in others if block[0].beside == INEQUALITY]
+        if residual:
+            return None
+        return Identity(constant, {"squares": squares, "curvatures": curvatures}, {"squares": multiplier})
 
     def solve(self) -> Identity | None:
-        for multiplier, grams in self._solutions():
+        for grams in self._solutions():
             margin = min(np.linalg.eigvalsh(gram)[0] for gram in grams[: self._count])
             if margin > LEAST_MARGIN:
                 needed = sqrt(max(np.abs(gram).max() for gram in grams)) * max(map(len, grams)) / margin
                 for extra in EXTRA_BITS:
                     stretch = 4.0 ** (round(log2(needed)) + extra)
-                    if found := self._rounded(multiplier * stretch, [g * stretch for g in grams], margin * stretch):
+                    if found := self._rounded([gram * stretch for gram in grams], margin * stretch):
                         return found
         return None
