@@ -219,6 +219,24 @@ class ProofScript:
             raise Undecided(found.reason)
         return found.points, found.complete
 
+    def critical_values(self) -> Fact:
+        """Find a polynomial that has as a root the loss of each critical point with no negative eigenvalue."""
+        from .analysis.final_loss import prove_critical_values
+
+        return prove_critical_values(self._derivation)
+
+    def loss_at_most(self, ceiling: object) -> Fact:
+        """Bound the loss of each critical point with no negative eigenvalue, by a sum of squares with the Hessian."""
+        from .analysis.final_loss import prove_ceiling
+
+        return prove_ceiling(self._derivation, exact_number(ceiling, "the ceiling"))
+
+    def one_loss(self) -> Fact:
+        """Show that each critical point with no negative eigenvalue has one loss, or is a zero of an invariant."""
+        from .analysis.final_loss import prove_one_loss
+
+        return prove_one_loss(self._derivation)
+
     def orbit(
         self,
         start: object,

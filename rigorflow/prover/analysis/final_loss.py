@@ -1,7 +1,7 @@
 """The loss at which almost every orbit of the whole space ends, with no list of critical points."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 
 from numpy.linalg import LinAlgError
@@ -9,7 +9,7 @@ from numpy.linalg import LinAlgError
 from ...checker.core.limits import Refusal, metered
 from ...checker.core.wording import listed
 from ...checker.landscapes.ends import EndsBelow, ends_below
-from ...checker.landscapes.second_order import OneLoss
+from ...checker.landscapes.second_order import LossCondition, OneLoss
 from ...errors import Undecided
 from ...models.problem import Problem
 from ..derivation import Derivation
@@ -69,19 +69,24 @@ def prove_one_loss(
         return Levels(derivation, flat_saddles).one_loss(lowest)
 
 
-def prove_ends_below(
-    derivation: Derivation, samples: Sequence[Sample] | None = None, ceiling: Fraction | None = None
-) -> EndsBelow:
-    """Almost every orbit ends at or below the ceiling, which by default is just above the highest sample."""
+def prove_critical_values(derivation: Derivation) -> LossCondition:
+    """The loss of every second-order point is a root of some polynomial."""
     with _within_budget(derivation):
-        if ceiling is None:
-            highest = _sampled(derivation, samples)[-1]
-            margins = (Fraction(highest.error) * margin for margin in MARGINS)
-            ceilings = [short_between(Fraction(highest.loss) + m, Fraction(highest.loss) + 2 * m) for m in margins]
-        else:
-            ceilings = [ceiling]
-        levels = Levels(derivation)
-        for candidate in ceilings:
-            if levels.ceiling(candidate):
-                return derivation.take(ends_below, {"ceiling": candidate})
-    raise Undecided(f"no sum of squares with the Hessian showed that orbits end with L ≤ {float(ceilings[-1]):.6g}")
+        return Levels(derivation).critical_values()
+
+
+def prove_ceiling(derivation: Derivation, ceiling: Fraction) -> LossCondition:
+    """No second-order point has a higher loss."""
+    with _within_budget(derivation):
+        return Levels(derivation).ceiling(ceiling)
+
+
+def prove_ends_below(derivation: Derivation, samples: Sequence[Sample]) -> EndsBelow:
+    """Almost every orbit ends below a loss that is a little above the highest sample's."""
+    highest = _sampled(derivation, samples)[-1]
+    for margin in MARGINS:
+        loss, room = Fraction(highest.loss), Fraction(highest.error) * margin
+        with suppress(Undecided):
+            prove_ceiling(derivation, ceiling := short_between(loss + room, loss + 2 * room))
+            return derivation.take(ends_below, {"ceiling": ceiling})
+    raise Undecided("no sum of squares with the Hessian bounded the loss at which orbits end")

@@ -8,11 +8,13 @@ from math import comb
 from ...checker.core.atoms import Atom, eq, ge, le, ne
 from ...checker.core.limits import metered
 from ...checker.core.poly import Poly
+from ...checker.core.wording import exact, listed
 from ...checker.landscapes.second_order import LossCondition, OneLoss, on_slice, one_loss
 from ...checker.landscapes.squares import Nonnegative
 from ...errors import Undecided
 from ...exact.consequences import Consequence, Eliminant, eliminant
 from ...exact.factoring import factorise, quotient
+from ...models.invariants import find_invariants
 from ...models.names import unused_name
 from ...runtime.progress import progress
 from ..derivation import Derivation
@@ -27,6 +29,19 @@ MOST_CRITICAL_VALUES = 64
 WORK_FOR_CRITICAL_VALUES = 60_000_000  # in the checker's units
 
 
+def _values(level: Poly) -> str:
+    roots = [f"{float(root):.6g}" for root in real_roots(level)]
+    if not roots:
+        return "some complex critical values"
+    return f"the critical value{'s' if len(roots) > 1 else ''} {listed(roots)}"
+
+
+def _no_polynomial(branch: Branch) -> Undecided:
+    return Undecided(
+        f"no polynomial of critical values follows from the equations up to degree {branch.closure.degree}"
+    )
+
+
 class Levels:
     """One search. A level is an irreducible factor of the polynomial of critical values."""
 
@@ -37,7 +52,9 @@ class Levels:
         context.unknowns = tuple(dict.fromkeys((*context.unknowns, self._symbol)))
         self._loss = Poly.symbol(self._symbol)
         self._exclusion = Exclusion(system, self._symbol)
-        self._invariants = list(system.invariants.values()) if flat_saddles else []
+        self._invariants = (
+            [*{**system.invariants, **find_invariants(derivation.problem)}.values()] if flat_saddles else []
+        )
         self._by_invariants = Exclusion(system, self._symbol, self._invariants)
         self._least: IsolatedRoot | None = None
         self._flat: dict[Poly, Branch] = {}  # for each level that only an invariant excludes, the closed case
@@ -85,10 +102,9 @@ class Levels:
             or self._exclusion.by_squares(branch, True, bound)
         )
 
-    def _no_squares(self, level: Poly, aim: str) -> Undecided:
-        values = ", ".join(f"{float(root):.6g}" for root in real_roots(level)) or "that are not real"
+    def _no_squares(self, aim: str) -> Undecided:
         cause = "the next program is too large" if self._exclusion.too_large else "none of low degree was found"
-        return Undecided(f"a sum of squares with the Hessian was needed to {aim} ({values}), and {cause}")
+        return Undecided(f"a sum of squares with the Hessian was needed to {aim}, and {cause}")
 
     def _close_level(self, branch: Branch, level: Poly, lowest: Sample) -> Branch:
         """The branch in which the loss is a root of this level, closed."""
@@ -97,7 +113,7 @@ class Levels:
         if self._least is not None and self._least.polynomial == level:
             bounds = self._least.bounds(self._loss)
             if not all(self._bound(branch, bound) for bound in bounds):
-                raise self._no_squares(level, "part the least loss from its conjugate critical values")
+                raise self._no_squares(f"tell the least loss from the others among {_values(level)}")
             branch.reached = branch.reached or (eq(level), *bounds)
             return branch
         if level not in self._flat:
@@ -106,7 +122,7 @@ class Levels:
             if not self._is_flat(level):
                 if self._exclusion.exclude(attempt := branch.copy(), large=True):
                     return attempt
-                raise self._no_squares(level, "show a negative eigenvalue at some critical values")
+                raise self._no_squares(f"show a negative eigenvalue at {_values(level)}")
         branch.reached = (eq(level),)
         return branch
 
@@ -114,8 +130,7 @@ class Levels:
         """Close the branch by the cases of its levels, or raise `Undecided`."""
         while (values := self._critical_values(branch)) is None:
             if (product := self._exclusion.product(branch)) is None:
-                degree = branch.closure.degree
-                raise Undecided(f"no polynomial of critical values follows from the equations up to degree {degree}")
+                raise _no_polynomial(branch)
             self._exclusion.split(branch, product, partial(self._close, lowest=lowest))
         branch.follow(values.derive(values.poly))
         number, factors = factorise(values.poly)
@@ -162,10 +177,19 @@ class Levels:
         root = {"polynomial": least.polynomial, "enclosure": least.enclosure, "low": least.low, "high": least.high}
         return self._derivation.take(one_loss, hypotheses | root | {"conditions": conditions, "invariants": zeros})
 
-    def ceiling(self, ceiling: Fraction) -> LossCondition | None:
+    def critical_values(self) -> LossCondition:
+        """The loss of every second-order point is a root of the polynomial of critical values."""
+        sliced = self._second_order(self._fields)
+        if (values := self._critical_values(sliced)) is None:
+            raise _no_polynomial(sliced)
+        sliced.follow(values.derive(values.poly))
+        sliced.reached = (eq(values.poly),)
+        return self._condition(sliced, eq(values.poly))
+
+    def ceiling(self, ceiling: Fraction) -> LossCondition:
         """No second-order point has a higher loss. That needs no polynomial of critical values."""
         sliced, bound = self._second_order(self._fields), le(self._loss, ceiling)
         if not self._bound(sliced, bound):
-            return None
+            raise self._no_squares(f"show that L ≤ {exact(ceiling)} at each second-order point")
         sliced.reached = sliced.reached or (bound,)
         return self._condition(sliced, bound)

@@ -1,0 +1,108 @@
+"""Where almost every orbit ends, with no list of critical points. The whole zoo is in tests/benchmarks/bench_zoo.py."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rigorflow
+from rigorflow.builder import Proof, certify, eq, ge
+from rigorflow.prover.analysis import final_loss, levels, questions
+from rigorflow.prover.analysis.samples import Sample
+
+ZOO = Path(__file__).parents[1] / "cases" / "zoo"
+RING = "(x^2 + y^2)*((x^2 + y^2 - 2)^2 + 1/10)"  # a minimum at the origin, and a higher ring of them
+PRODUCT = {"variables": ["x", "y"], "loss": "(x*y - 1)^2"}
+
+
+def analyze(loss, variables, **options):
+    return rigorflow.analyze({"variables": variables.split(), "loss": loss}, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("factor-2x2-rank-1", Fraction(1, 2)),  # half the square of the lesser singular value
+        ("deep-width-one", 0),
+        ("scalar-quartic", 0),
+        ("principal-component", Fraction(-9, 4)),
+        # Each singular value s costs λs − λ²/(2s) in its own direction, and the direction that is left out costs 1/2.
+        ("autoencoder-decay", Fraction(1, 2) + Fraction(1, 10) - Fraction(1, 400)),
+    ],
+)
+def test_models_with_a_rational_least_loss(name, least):
+    result = rigorflow.analyze(ZOO / f"{name}.toml")
+    assert (result.almost_all_reach_global_minimum, result.spurious_minimum) == (True, False)
+    assert (result.least_loss, result.notes) == ((least, least), ())
+
+
+def test_an_irrational_least_loss_is_that_of_eckart_and_young(command, tmp_path):
+    outcome = command("analyze", ZOO / "factor-3x2-rank-1.toml", "--out", tmp_path / "out.json", "--json")
+    low, high = map(float, outcome.json["least_loss"])
+    assert low < np.linalg.svd([[2, 1], [1, 3], [0, 1]])[1][1] ** 2 / 2 < high < low + 1e-11
+    assert command("verify", tmp_path / "out.json", "--json").json["certificates"][0]["result"] == outcome.json
+
+
+def test_the_least_loss_from_a_list():
+    # The minima are at 2 and −1, with the losses −32 and −5.
+    result = analyze("3*x^4 - 4*x^3 - 12*x^2", "x")
+    assert -32 in result.least_loss and result.least_loss.high < -31
+    assert 0 in rigorflow.analyze(PRODUCT, set={"I1": 1}).least_loss
+
+
+@pytest.mark.parametrize(("loss", "variables"), [("3*x^4 + 4*x^3", "x"), (RING, "x y")])
+def test_a_false_claim_is_not_proved_even_if_the_samples_mislead(loss, variables, monkeypatch):
+    assert not analyze(loss, variables).almost_all_reach_global_minimum
+    sample = final_loss.sample_minima
+    monkeypatch.setattr(final_loss, "sample_minima", lambda system: sample(system)[:1])
+    with pytest.raises(rigorflow.Undecided, match="a negative eigenvalue at the critical value"):
+        Proof({"variables": variables.split(), "loss": loss}).one_loss()
+
+
+def test_a_guess_that_is_no_critical_value(monkeypatch):
+    monkeypatch.setattr(final_loss, "sample_minima", lambda _: [Sample((0.0, 0.0), 0.5, 1e-7, True)])
+    with pytest.raises(rigorflow.Undecided, match="at the critical value 0, and none"):
+        Proof(PRODUCT).one_loss()
+
+
+def test_without_the_critical_values_the_final_loss_is_bounded(monkeypatch):
+    monkeypatch.setattr(levels, "eliminant", lambda *_: None)
+    monkeypatch.setattr(questions, "prove_missed", lambda _: [], raising=False)
+    result = rigorflow.analyze(PRODUCT)
+    assert (result.almost_all_reach_global_minimum, result.least_loss) == (None, None)
+    assert "no polynomial of critical values" in result.notes[0] and "--set" not in str(result)
+    assert "converges to a point with L(𝐱) ≤ 0.00" in " ".join(str(result).split())
+
+
+def test_more_of_a_leaf_is_advised_only_where_it_can_help():
+    assert "--set I2=VALUE" in rigorflow.analyze(ZOO / "deep-width-one.toml", set={"I1": 1}).notes[0]
+    (note,) = analyze("(a*c + b*d - 1)^2", "a b c d", set={"I1": 1}).notes
+    assert "no leaf removes" in note and "--set" not in note
+
+
+def test_a_symbol_needs_a_number_and_an_invariant_does_not():
+    (note,) = rigorflow.analyze({"variables": ["x", "y"], "loss": "(x*y - a)^2", "symbols": {"a": "> 0"}}).notes
+    assert note.endswith("add --set a=VALUE")
+
+
+def test_the_searches_as_steps_of_a_script():
+    proof = Proof({"variables": ["x", "y", "z"], "loss": "(x*y*z - 2)^2"})
+    proof.claim(proof.critical_values(), proof.loss_at_most(5), proof.one_loss())
+    values, ceiling, one = certify(proof).statements[-3:]
+    assert values.endswith("L(𝐱)² = 4·L(𝐱).") and ceiling.endswith("L(𝐱) ≤ 5.")
+    assert "the loss is 0, or else" in one
+    with pytest.raises(rigorflow.Undecided, match="L ≤ 3 at each second-order point"):
+        proof.loss_at_most(3)
+    with pytest.raises(rigorflow.Undecided, match="not in a leaf"):
+        Proof(PRODUCT, set={"I1": 1}).one_loss()
+
+
+def test_an_argument_by_hand():
+    proof = Proof(PRODUCT)
+    (x, y), loss = proof.variables, proof.unknown("l")
+    block = {"basis": [proof.vector(1, 1)], "factor": [[1]]}
+    bend = proof.apply("landscapes.semidefinite", curvatures=[block]).function
+    lemma = proof.lemma(eq(x * y, 1), given=[*map(eq, proof.gradient), ge(bend)])
+    proof.claim(proof.apply("landscapes.slice", unknown=loss, nonnegative=[bend], condition=eq(loss), using=[lemma]))
+    assert certify(proof).statements[-1].endswith("L(𝐱) = 0.")
