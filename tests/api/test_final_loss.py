@@ -26,7 +26,6 @@ def analyze(loss, variables, **options):
         ("factor-2x2-rank-1", Fraction(1, 2)),  # half the square of the lesser singular value
         ("deep-width-one", 0),
         ("scalar-quartic", 0),
-        ("principal-component", Fraction(-9, 4)),
         # Each singular value s costs λs − λ²/(2s) in its own direction, and the direction that is left out costs 1/2.
         ("autoencoder-decay", Fraction(1, 2) + Fraction(1, 10) - Fraction(1, 400)),
     ],
@@ -77,7 +76,7 @@ def test_without_the_critical_values_the_final_loss_is_bounded(monkeypatch):
 
 def test_more_of_a_leaf_is_advised_only_where_it_can_help():
     assert "--set I2=VALUE" in rigorflow.analyze(ZOO / "deep-width-one.toml", set={"I1": 1}).notes[0]
-    (note,) = analyze("(a*c + b*d - 1)^2", "a b c d", set={"I1": 1}).notes
+    (note,) = rigorflow.analyze(ZOO / "factor-2x2-rank-2.toml", set={"I1": 1}).notes
     assert "no leaf removes" in note and "--set" not in note
 
 

@@ -20,7 +20,7 @@ from .samples import Sample, sample_minima
 WORK = 400_000_000  # in the checker's units, for the exact arithmetic of one search
 MOST_VARIABLES = 40
 # How far above the highest sample a ceiling is tried, as multiples of the sample's error.
-MARGINS = (10**4, 10**6)
+MARGINS = (10**4, 10**5, 10**6)
 
 
 def demand_numbers(problem: Problem, invariants: Sequence[str] = ()) -> None:
@@ -31,7 +31,7 @@ def demand_numbers(problem: Problem, invariants: Sequence[str] = ()) -> None:
 
 
 @contextmanager
-def _within_budget(derivation: Derivation) -> Iterator[None]:
+def _within_budget(derivation: Derivation, work: int = WORK) -> Iterator[None]:
     problem = derivation.problem
     if problem.leaf:
         raise Undecided("the loss at second-order points is sought in the whole space, and not in a leaf")
@@ -39,7 +39,7 @@ def _within_budget(derivation: Derivation) -> Iterator[None]:
     if len(problem.system.variables) > MOST_VARIABLES:
         raise Undecided(f"the critical values are sought only in up to {MOST_VARIABLES} variables")
     try:
-        with metered(WORK):
+        with metered(work):
             yield
     except Refusal:
         raise Undecided("the exact algebra on the equations of the critical points grew too large") from None
@@ -55,10 +55,10 @@ def _sampled(derivation: Derivation, samples: Sequence[Sample] | None) -> Sequen
 
 
 def prove_one_loss(
-    derivation: Derivation, samples: Sequence[Sample] | None = None, *, flat_saddles: bool = True
+    derivation: Derivation, samples: Sequence[Sample] | None = None, *, flat_saddles: bool = True, work: int = WORK
 ) -> OneLoss:
     """Take the steps for a fact `OneLoss`, or raise `Undecided` with the step that failed."""
-    with _within_budget(derivation):
+    with _within_budget(derivation, work):
         samples = _sampled(derivation, samples)
         lowest, highest = samples[0], samples[-1]
         if highest.loss - lowest.loss > highest.error:

@@ -6,7 +6,7 @@ from functools import partial
 from math import comb
 
 from ...checker.core.atoms import Atom, eq, ge, le, ne
-from ...checker.core.limits import metered
+from ...checker.core.limits import metered, work_left
 from ...checker.core.poly import Poly
 from ...checker.core.wording import exact, listed
 from ...checker.landscapes.second_order import LossCondition, OneLoss, on_slice, one_loss
@@ -67,7 +67,7 @@ class Levels:
 
     def _critical_values(self, branch: Branch) -> Eliminant | None:
         least = self._system.loss.degree()
-        with metered(WORK_FOR_CRITICAL_VALUES):
+        with metered(min(WORK_FOR_CRITICAL_VALUES, work_left() or 0)):
             for extra in range(EXTRA_DEGREES + 1):
                 progress("seeking the critical values", extra, EXTRA_DEGREES + 1)
                 branch.closure.close(max(least + extra, branch.closure.degree))

@@ -16,12 +16,13 @@ from ...runtime.deadline import Stopped, unstoppable
 from ..critical_points import list_critical_points
 from ..derivation import Derivation
 from .bound import prove_bounded
-from .final_loss import demand_numbers, prove_ends_below, prove_one_loss
+from .final_loss import WORK, demand_numbers, prove_ends_below, prove_one_loss
 from .landscape import Landscape
 from .samples import Sample, sample_minima
 from .symmetries import orbit_dimension
 
 DIGITS = 8
+MOST_VARIABLES_LISTED_AT_ONCE = 3  # with more, a short search with no list comes first
 # Each gives the facts that answer it, or raises `Undecided`.
 QUESTIONS: tuple[Callable[[Landscape], Sequence[Fact]], ...] = (
     Landscape.almost_all,
@@ -70,9 +71,9 @@ def _from_the_list(derivation: Derivation) -> list[str]:
     return notes
 
 
-def _from_second_order_points(derivation: Derivation, samples: Sequence[Sample]) -> list[str]:
+def _from_second_order_points(derivation: Derivation, samples: Sequence[Sample], work: int = WORK) -> list[str]:
     try:
-        one_loss = prove_one_loss(derivation, samples)
+        one_loss = prove_one_loss(derivation, samples, work=work)
     except (Undecided, Stopped) as failure:
         return [str(failure)]
     with unstoppable():
@@ -89,6 +90,9 @@ def _in_the_whole_space(derivation: Derivation) -> Iterable[str]:
         return [str(failure)]
     listable = not left_to_fix(derivation.problem)
     list_first = listable and not any(sample.degenerate for sample in samples)
+    costly = len(derivation.problem.system.variables) > MOST_VARIABLES_LISTED_AT_ONCE
+    if list_first and costly and not _from_second_order_points(derivation, samples, WORK // 100):
+        return []
     notes = _from_the_list(derivation) if list_first else []
     if list_first and not notes:
         return []

@@ -1,11 +1,16 @@
 """The affine vector fields that keep a loss."""
 
 import random
+from collections.abc import Sequence
+from fractions import Fraction
 
 from ...checker.core.poly import Poly
 from ...checker.core.system import System, unit
 from ...exact.linear import equations, independent, kernel
 from ...runtime.deadline import checkpoint
+from .samples import Sample
+
+LEAST_SPEED = 0.01
 
 
 def symmetries(system: System) -> list[Poly]:
@@ -33,3 +38,12 @@ def orbit_dimension(system: System) -> int:
     chance = random.Random(0)
     point = {name: chance.randrange(1, 10**6) for name in system.variables}
     return len(independent([field.substitute(point) for field in symmetries(system)]))
+
+
+def lies_on_continuum(system: System, samples: Sequence[Sample]) -> bool:
+    """Whether a symmetry seems to move one of the sampled minima, so that it is not isolated."""
+    degenerate = (sample.point for sample in samples if sample.degenerate)
+    points = [dict(zip(system.variables, map(Fraction, point), strict=True)) for point in degenerate]
+    fields = symmetries(system) if points else []
+    speeds = (abs(speed) for field in fields for point in points for speed in field.substitute(point).terms.values())
+    return any(speed > LEAST_SPEED for speed in speeds)
