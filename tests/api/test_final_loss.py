@@ -8,7 +8,7 @@ import pytest
 
 import rigorflow
 from rigorflow.builder import Proof, certify, eq, ge
-from rigorflow.prover.analysis import final_loss, levels, questions
+from rigorflow.prover.analysis import final_loss, levels
 from rigorflow.prover.analysis.samples import Sample
 
 ZOO = Path(__file__).parents[1] / "cases" / "zoo"
@@ -67,7 +67,6 @@ def test_a_guess_that_is_no_critical_value(monkeypatch):
 
 def test_without_the_critical_values_the_final_loss_is_bounded(monkeypatch):
     monkeypatch.setattr(levels, "eliminant", lambda *_: None)
-    monkeypatch.setattr(questions, "prove_missed", lambda _: [], raising=False)
     result = rigorflow.analyze(PRODUCT)
     assert (result.almost_all_reach_global_minimum, result.least_loss) == (None, None)
     assert "no polynomial of critical values" in result.notes[0] and "--set" not in str(result)

@@ -19,7 +19,7 @@ from .bound import prove_bounded
 from .final_loss import WORK, demand_numbers, prove_ends_below, prove_one_loss
 from .landscape import Landscape
 from .samples import Sample, sample_minima
-from .symmetries import orbit_dimension
+from .symmetries import lies_on_continuum, orbit_dimension
 
 DIGITS = 8
 MOST_VARIABLES_LISTED_AT_ONCE = 3  # with more, a short search with no list comes first
@@ -88,7 +88,7 @@ def _in_the_whole_space(derivation: Derivation) -> Iterable[str]:
         samples = sample_minima(derivation.context.system)
     except (Undecided, Stopped) as failure:
         return [str(failure)]
-    listable = not left_to_fix(derivation.problem)
+    listable = not (left_to_fix(derivation.problem) or lies_on_continuum(derivation.context.system, samples))
     list_first = listable and not any(sample.degenerate for sample in samples)
     costly = len(derivation.problem.system.variables) > MOST_VARIABLES_LISTED_AT_ONCE
     if list_first and costly and not _from_second_order_points(derivation, samples, WORK // 100):
