@@ -7,8 +7,13 @@ import pytest
 import sympy
 
 from rigorflow.checker.dynamics.bounds import Converges
+from rigorflow.checker.dynamics.hessians import Curvature
+from rigorflow.checker.dynamics.sets import CriticalList, Level, Point
+from rigorflow.checker.dynamics.stability import Attracts
 from rigorflow.checker.enclosures.intervals import Interval
+from rigorflow.checker.enclosures.points import Enclosed
 from rigorflow.checker.landscapes.ends import AlmostAllConverge, EndsBelow, ReachesGlobalMinimum
+from rigorflow.checker.landscapes.lists import LeastLoss
 from rigorflow.checker.landscapes.roots import count_roots
 from rigorflow.checker.landscapes.second_order import LossCondition, OneLoss, Root
 from rigorflow.checker.landscapes.squares import Nonnegative
@@ -198,3 +203,41 @@ def test_roots_are_counted_as_sympy_counts_them():
         low, high = chance.choice((None, -2, 0, 1)), chance.choice((None, 1, 2))
         ours = count_roots(poly(str(simple.as_expr()).replace("**", "^")), "t", low, high)
         assert ours == simple.count_roots(low, high)
+
+
+class TestLeastLoss:
+    toy = Toy("3*x^4 - 4*x^3 - 12*x^2", "x", parameters={"a": 1})
+    left, top, right = toy.set("A", "x = -1"), toy.set("B", "x = 0"), toy.set("C", "x = 2")
+
+    def premises(self, level="-32"):
+        return [
+            Converges(),
+            CriticalList(False, (self.left, self.top, self.right), None),
+            Point(self.left, None),
+            Level(self.top, poly(0)),
+            Level(self.right, poly(level)),
+            Curvature(self.top, poly(0), poly(1)),
+            Attracts(False, self.left),
+            Attracts(False, self.right),
+            Enclosed(self.left, (Interval.of(-1),), Interval(Fraction(-40), Fraction(-4))),
+        ]
+
+    def test_each_end_is_the_least_of_its_kind(self):
+        fact = self.toy.needs_each("landscapes.least-loss", {"sets": ["A", "C"]}, *self.premises())
+        assert self.toy.says(fact) == "In the whole space, the loss has a least value, which lies in [−40, −32]."
+        assert self.toy.says(LeastLoss(True, Interval.of(-3))).endswith(
+            "leaf, the loss has a least value, which is −3."
+        )
+
+    @pytest.mark.parametrize(
+        ("sets", "level", "reason"),
+        [
+            ([], "-32", "at least one set"),
+            (["A"], "-32", "Curvature about C is missing"),
+            (["A", "B", "C"], "-32", "Attracts about B is missing"),
+            (["A", "C"], "a", "is not a number"),
+        ],
+    )
+    def test_forgeries(self, sets, level, reason):
+        with refused(reason):
+            self.toy.run("landscapes.least-loss", {"sets": sets}, *self.premises(level))

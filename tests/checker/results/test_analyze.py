@@ -1,8 +1,14 @@
+from fractions import Fraction
+
 from rigorflow.checker.core.section import Derived, Section
 from rigorflow.checker.dynamics.bounds import Bounded, Converges
 from rigorflow.checker.dynamics.measure import AlmostAll
 from rigorflow.checker.dynamics.stability import Attracts
+from rigorflow.checker.enclosures.intervals import Interval
 from rigorflow.checker.enclosures.minima import NoSpuriousMinimum, SpuriousMinimum
+from rigorflow.checker.landscapes.ends import ReachesGlobalMinimum
+from rigorflow.checker.landscapes.lists import LeastLoss
+from rigorflow.checker.landscapes.second_order import Root
 from rigorflow.checker.present.results.analyze import result
 from tests.checker.support import Toy, atom_list, poly
 
@@ -52,3 +58,15 @@ class TestResult:
     def test_no_claim_gives_no_answer(self):
         answer = self.of()
         assert (answer["reason"], answer["almost_all_reach_local_minimum"]) == ("convergence was not proved", None)
+
+    def test_a_global_minimum_needs_both_answers(self):
+        local = Attracts(True, self.a), AlmostAll(True, (self.a,))
+        for facts in (local, [NoSpuriousMinimum(True)], [*local, SpuriousMinimum(True, self.a, self.b)]):
+            assert not self.of(*facts)["almost_all_reach_global_minimum"]
+
+    def test_the_whole_space_does_not_answer_for_the_leaf(self):
+        least = Interval(Fraction(1, 4), Fraction(1, 2))
+        answer = self.of(ReachesGlobalMinimum(Root(poly("3*L - 1"), least)), LeastLoss(False, least))
+        keys = "almost_all_reach_local_minimum", "spurious_minimum", "almost_all_reach_global_minimum", "least_loss"
+        assert [answer[key] for key in keys] == [None] * 4
+        assert self.of(LeastLoss(True, least))["least_loss"] == ["0.25", "0.5"]
