@@ -1,30 +1,82 @@
 """Why orbits converge. Coq has no theorem of Łojasiewicz, so it looks for a list of finitely many critical points."""
 
+from collections.abc import Callable, Sequence
+
+from ..checker.core.atoms import Atom
 from ..checker.core.context import Region
+from ..checker.core.poly import Poly
 from ..checker.core.step import Fact
 from ..checker.dynamics import sets
 from ..checker.dynamics.bounds import Bounded, Converges
 from ..checker.dynamics.sets import CriticalList, Point
+from ..exact.ideals import monic_in
 from .flow import Use
-from .terms import conjunction
+from .script import Script
+from .terms import Formula, bracketed, conjunction, name, polynomial
 
 LOJASIEWICZ = "lojasiewicz"
+Reason = Callable[[], str]  # writes why a set is finite; called only once every listed set has one
+Multiples = list[tuple[Poly, Atom]]
 
 
-def _point(use: Use[Fact], region: Region) -> Use[Point] | None:
-    """A step that shows the set to be one point; if there is a choice, one that Coq proves."""
-    return min(use.anywhere(Point, region=region), key=lambda point: point.step.rule is not sets.point, default=None)
+def _by_point(use: Use[Fact], region: Region) -> Reason | None:
+    """From a step that shows the set to be one point; if there is a choice, one that Coq proves."""
+    point = min(use.anywhere(Point, region=region), key=lambda point: point.step.rule is not sets.point, default=None)
+    if point is None:
+        return None
+    return lambda: f"({'point_sparse' if point.fact.position is None else 'position_sparse'} {use.cite(point)})"
+
+
+def _root(use: Use[Fact], given: Formula, variable: str, multiples: Multiples) -> str:
+    """A proof that the coordinate is a root of the sum of these multiples of equations."""
+    powers = Poly.sum(multiplier * equation.poly for multiplier, equation in multiples).by_power(variable)
+    lower = bracketed(polynomial(powers.get(power, Poly.of(0))) for power in range(max(powers)))
+
+    def finish(script: Script) -> None:
+        for multiplier, equation in multiples:
+            script.subtract(multiplier, equation)
+        script.tactics.append("cbv [monic]; arithmetic")
+
+    return f"(ex_intro _ {lower} {use.lemma([given], f'monic {lower} {name(variable)} = 0', finish)})"
+
+
+def _monic(variable: str, variables: Sequence[str], *choices: Sequence[Atom]) -> Multiples | None:
+    for atoms in choices:
+        equations = [atom for atom in dict.fromkeys(atoms) if atom.relation == "=" and atom.poly]
+        if equations and (multipliers := monic_in([atom.poly for atom in equations], variable, variables)):
+            return [(times, atom) for times, atom in zip(multipliers, equations, strict=True) if times]
+    return None
+
+
+def _by_roots(use: Use[Fact], region: Region, on_leaf: bool) -> Reason | None:
+    """From equations that leave each coordinate finitely many values: the set's own, or those and ∇L = 0."""
+    setting, context = use.setting, use.setting.context
+    members = context.members(region)
+    with_gradient = (*members, *context.space(on_leaf), *setting.system.critical)
+    found = {}
+    for variable in setting.variables:
+        if not (multiples := _monic(variable, setting.variables, members, with_gradient)):
+            return None
+        found[variable] = multiples
+
+    def reason() -> str:
+        use.flow.files.add("Roots")
+        given = members, setting.inside(on_leaf), setting.stationary
+        part = f"(critical_part {setting.dimension} G {setting.space(on_leaf)} {setting.region(region)})"
+        roots = [_root(use, given, variable, multiples) for variable, multiples in found.items()]
+        return f"(roots_sparse {setting.dimension} {part} {conjunction(roots)})"
+
+    return reason
 
 
 def _by_counting(use: Use[Fact], convergence: Use[Converges], listed: Use[CriticalList]) -> str | None:
-    """A proof that the orbits of the list's space converge, if each listed set is known to be finite."""
-    points = [point for region in listed.fact.regions if (point := _point(use, region))]
-    if len(points) < len(listed.fact.regions):
-        return None
-    few = [
-        f"(point_sparse {use.cite(point)})" if point.fact.position is None else f"(position_sparse {use.cite(point)})"
-        for point in points
-    ]
+    """A proof that the orbits of the list's space converge, if each listed set is seen to be finite."""
+    reasons = []
+    for region in listed.fact.regions:
+        if not (reason := _by_point(use, region) or _by_roots(use, region, listed.fact.on_leaf)):
+            return None
+        reasons.append(reason)
+    few = [reason() for reason in reasons]
     bound, kept = use.cite(convergence.premise(Bounded)), use.setting.space_is_kept(listed.fact.on_leaf)
     return f"(converges_to_few loss_is_smooth {bound} {kept} {use.cite(listed)} {conjunction(few)})"
 

@@ -1,5 +1,6 @@
 """Tactics that replay the checker's reasoning. Coq searches for nothing, and believes nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from ..checker.core.syntax import write_number
 from ..checker.present.identities import Identity
 from .terms import Formula, Sides, factor, name, proposition
 
+LABEL = re.compile(r"\bh\d+\b")
 SUFFIXES = {"=": "eq", "!=": "ne", ">=": "ge", ">": "gt"}
 
 
@@ -166,22 +168,35 @@ class Script:
 
     def propagate(self, clauses: Sequence[Cited]) -> None:
         """Close the goal False by unit propagation."""
+        derived: dict[str, str] = {}
+        self._conclude(derived, self._absurdity(clauses, derived))
+
+    def _conclude(self, derived: Mapping[str, str], closing: str) -> None:
+        """Write the closing term, after those derived atoms on which it rests."""
+        tactics, used = [f"exact {closing}"], set(LABEL.findall(closing))
+        for label, term in reversed([*derived.items()]):
+            if label in used:
+                tactics.append(f"pose proof {term} as {label}")
+                used.update(LABEL.findall(term))
+        self.tactics += reversed(tactics)
+
+    def _absurdity(self, clauses: Sequence[Cited], derived: dict[str, str]) -> str:
+        """A proof of False. It may cite the labels that this adds to `derived`, each with its own proof."""
         while (closing := self._closing_term()) is None:
             before = len(self._known)
             for cited in clauses:
                 atoms = cited.clause.counterexample()
                 open_atoms = {atom for atom in atoms if not atom.truth and atom not in self._known}
                 if not open_atoms:
-                    self.tactics.append(f"exact {self._contradiction(cited, [*map(self._term, atoms)])}")
-                    return
+                    return self._contradiction(cited, [*map(self._term, atoms)])
                 if len(open_atoms) == 1 and (last := open_atoms.pop()).negation not in self._known:
                     absurd = self._contradiction(cited, ["h" if atom == last else self._term(atom) for atom in atoms])
                     label, opposite = next(self._labels), _opposite(last.negation)
-                    self.tactics.append(f"pose proof (by_contradiction {opposite} (fun h => {absurd})) as {label}")
+                    derived[label] = f"(by_contradiction {opposite} (fun h => {absurd}))"
                     self._learn(last.negation, label)
             if len(self._known) == before:
                 raise ValueError("unit propagation stopped in a step that the checker accepted")
-        self.tactics.append(f"exact {closing}")
+        return closing
 
     def vanish(self, poly: Poly) -> None:
         """Close the goal e = 0, where e expands to this polynomial, which has integer coefficients."""
@@ -193,6 +208,10 @@ class Script:
                     self.tactics.append(f"refine (eliminate {name(definition.symbol)}spec {top} {cofactor} _)")
                 poly = rest
         self.tactics.append("arithmetic")
+
+    def subtract(self, multiple: Poly, equation: Atom) -> None:
+        """From the left side of the goal e = 0, take a multiple of a known equation."""
+        self.tactics.append(f"refine (add_multiple {factor(-multiple)} {self._term(equation)} _)")
 
     def _strict_product(self, identity: Identity, scale: int) -> str:
         """A proof that the scaled product is positive or, if there are no squares, that it is not 0."""
@@ -225,6 +244,6 @@ class Script:
             parts.append(Poly.product([weight * scale, base, base, *(atom.poly for atom in square.factors)]))
         self.tactics.append(f"refine (gt_ne {term} _)" if identity.squares else f"refine ({term} _)")
         for times, equation in identity.multiples:
-            self.tactics.append(f"refine (add_multiple {factor(times * scale)} {self._term(equation)} _)")
+            self.subtract(-times * scale, equation)
             parts.append(times * scale * equation.poly)
         self.vanish(Poly.sum(parts))

@@ -25,9 +25,7 @@ from .terms import (
 )
 
 # What `expand` unfolds, beside the functions of the section. It leaves the defined symbols alone.
-COMPUTED = (
-    "L G H hessian_of evaluate partial basis Nat.eqb all each map seq nth vector rows form combination times dot sum"
-)
+COMPUTED = "L G H hessian_of evaluate pruned occurs partial basis Nat.eqb all each map seq nth vector rows form combination times dot sum"
 
 
 def case_labels(case: Sequence[Atom]) -> list[str]:

@@ -60,6 +60,30 @@ def echelon(
         {monomial for product in multiples.products for monomial in product.terms},
         key=lambda m: (-monomial_degree(m), [dict(m).get(name, 0) for name in reversed(variables)]),
     )
+    return _reduced(multiples, columns)
+
+
+def monic_in(polys: Sequence[Poly], variable: str, variables: Sequence[str]) -> list[Poly] | None:
+    """Multipliers with which the sum is monic in one variable and free of the others, if a low degree has any.
+
+    Symbols that are not among the variables may occur in its lower coefficients.
+    """
+    others, symbols = {*variables} - {variable}, sorted({symbol for poly in polys for symbol in poly.symbols()})
+
+    def rank(monomial: Monomial) -> tuple[bool, int, int, Monomial]:
+        powers = dict(monomial)
+        return others.isdisjoint(powers), -powers.get(variable, 0), -monomial_degree(monomial), monomial
+
+    for degree in (None, *affordable_degrees(polys, symbols)):
+        multiples = _Multiples(polys, symbols, degree)
+        columns = sorted({monomial for product in multiples.products for monomial in product.terms}, key=rank)
+        for leading, multipliers in _reduced(multiples, columns):
+            if leading is not None and all(symbol == variable for symbol, _ in leading):
+                return multipliers
+    return None
+
+
+def _reduced(multiples: _Multiples, columns: Sequence[Monomial]) -> Iterator[tuple[Monomial | None, list[Poly]]]:
     place, width = {monomial: index for index, monomial in enumerate(columns)}, len(columns)
     rows: list[Row] = [
         {place[monomial]: value for monomial, value in product.terms.items()} | {width + number: Fraction(1)}

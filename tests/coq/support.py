@@ -86,6 +86,16 @@ def failing_statement(text: str, folder: Path) -> str | None:
     return re.findall(r"^(?:Theorem|Lemma) (\S+)", "\n".join(before), re.MULTILINE)[-1]
 
 
+def trusting(text: str, until: str) -> str:
+    """The text without the sections' proofs that come before `until`, to reach a planted fault sooner."""
+    start, end = text.index("Module Section0."), text.index(until)
+    return (
+        text[:start]
+        + re.sub(r"^(Proof using[^.]*\.).*?^Qed\.", r"\1 Admitted.", text[start:end], flags=re.M | re.S)
+        + text[end:]
+    )
+
+
 def changed(text: str, after: str, old: str, new: str) -> str:
     """The text with the first `old` that follows `after` replaced."""
     place = text.index(old, text.index(after))

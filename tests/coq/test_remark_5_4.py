@@ -6,7 +6,7 @@ import pytest
 
 from rigorflow.checker.present.verdict import check
 from rigorflow.coq.document import coq_document, proved_in_coq
-from tests.coq.support import assert_proved, changed, failing_statement, header
+from tests.coq.support import assert_proved, changed, failing_statement, header, trusting
 
 # Written from the mathematics: the loss multiplied out, and two of the claims with no definition of the remark's.
 RESTATED = r"""
@@ -76,14 +76,27 @@ def test_a_changed_coefficient_of_the_certificates_loss_fails(text, tmp_path):
     assert failing_statement(changed(text, "Definition loss (U_", "15/2*", "17/2*"), tmp_path) == "loss_is_smooth"
 
 
-def test_a_changed_coefficient_of_the_stated_loss_fails(text, tmp_path):
-    twin = changed(text, "Definition loss (x", "+ gamma *", "+ 2 * gamma *")
-    assert failing_statement(twin, tmp_path) == "same_loss"
+@pytest.mark.parametrize(
+    ("after", "old", "new", "fails_in"),
+    [
+        ("Definition loss (x", "+ gamma *", "+ 2 * gamma *", "same_loss"),
+        ("Definition B (x", "v x * U x = rho /\\", "v x * U x = rho /\\ (v x > 0 \\/ z x > 0) /\\", "at_B"),
+        ("Definition statement", "< - rho n", "< - rho n / 2", "remark_5_4"),
+    ],
+    ids=["a coefficient", "one B fewer", "a higher wall"],
+)
+def test_a_changed_remark_fails(text, tmp_path, after, old, new, fails_in):
+    assert failing_statement(trusting(changed(text, after, old, new), "End Section0."), tmp_path) == fails_in
 
 
 def test_a_list_without_one_b_fails(verdict, text, tmp_path):
-    title, saddle = title_of(verdict, "critical-list"), re.search(r"\(\* B\(----\) \*\)\s+Definition (\w+)", text)[1]
-    assert failing_statement(changed(text, f"Theorem {title} :", f"{saddle};", ""), tmp_path) == title
+    """The lemma that the sets cover the critical points loses its last B, the line before that of O."""
+    *_, cover = re.findall(rf"^Lemma {title_of(verdict, 'critical-list')}_\d+ :.*?^Proof", text, re.M | re.S)
+    *_, saddle, _ = re.findall(r"^    \(.*?\) \\/$", cover, re.M | re.S)
+    assert "ρ_" in saddle
+    opening = cover.partition("\n")[0]
+    twin = trusting(changed(text, opening, saddle, "False \\/"), opening)
+    assert failing_statement(twin, tmp_path) == opening.split()[1]
 
 
 def test_a_raised_wall_fails(verdict, text, tmp_path):
@@ -91,4 +104,4 @@ def test_a_raised_wall_fails(verdict, text, tmp_path):
     title = title_of(verdict, "wall")
     start, end = text.index(f"Lemma {title}_1 :"), text.index("Qed.", text.index(f"Theorem {title} :"))
     twin = text[:start] + re.sub(r"-\s+ρ_(\s+>\s+loss|\))", r"- ρ_/2\1", text[start:end]) + text[end:]
-    assert failing_statement(twin, tmp_path) == f"{title}_1"
+    assert failing_statement(trusting(twin, f"Lemma {title}_1 :"), tmp_path) == f"{title}_1"

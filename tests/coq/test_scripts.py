@@ -23,42 +23,30 @@ Qed.
 
 
 def double_well():
+    """No step says that a set is finite."""
     proof = Proof({"variables": ["x", "y"], "loss": "(x^2 - 1)^2 + y^2"})
     x, y = proof.variables
     slack = 2 + proof.loss - x**2 - y**2
     proof.lemma(ge(slack), of=slack, times=4, because=[(2 * x**2 - 3) ** 2])
     proof.claim(proof.apply("bounded", power=1, offset=2, slope=1), proof.apply("converges"))
-    return proof
 
-
-def reach_minima(proof, minima, tree):
-    x, y = proof.variables
-    saddle = proof.set("S", eq(x), eq(y))
-    proof.claim(proof.apply("point", set=saddle, position=proof.vector(0, 0)))
-    for region in (*minima, saddle):
+    minima, saddle = proof.set("M", eq(x**2 + y, 1), eq(y)), proof.set("S", eq(x), critical=True)
+    for region in (minima, saddle):
         proof.apply("critical", set=region)
-    for region in minima:
-        proof.apply("level", set=region, value=0)
-    proof.apply("critical-list", sets=[*minima, saddle], tree=split(eq(x), saddle, tree))
+    proof.apply("critical-list", sets=[minima, saddle], tree=split(eq(x), saddle, minima))
+
     squares = [Square(1, x**2 - 1), Square(1, y)]
     proof.nonnegative(proof.loss, squares)
     proof.all_vanish(squares)
-    proof.lemma(eq(x, 1), eq(x, -1), given=[eq(x**2, 1)])
-    proof.claim(proof.apply("global-minima", sets=minima, value=0, tree=tree))
+    proof.lemma(eq(x**2 + y, 1), given=[eq(x**2, 1), eq(y)])
+    proof.apply("level", set=minima, value=0)
+    proof.claim(proof.apply("global-minima", sets=[minima], value=0, tree=minima))
+
     proof.apply("curvature", set=saddle, negative=[proof.vector(1, 0)])
     proof.apply("avoided", set=saddle)
-    proof.apply("partition", sets=[saddle, *minima])
-    proof.claim(proof.apply("almost-all", sets=minima))
+    proof.apply("partition", sets=[saddle, minima])
+    proof.claim(proof.apply("almost-all", sets=[minima]))
     return proof
-
-
-def two_points():
-    proof = double_well()
-    x, y = proof.variables
-    minima = [proof.set("P", eq(x, 1), eq(y)), proof.set("Q", eq(x, -1), eq(y))]
-    for region, place in zip(minima, (1, -1), strict=True):
-        proof.claim(proof.apply("point", set=region, position=proof.vector(place, 0)))
-    return reach_minima(proof, minima, split(eq(x, 1), *minima))
 
 
 def ring():
@@ -126,7 +114,7 @@ def with_titles(text, verdict):
 
 
 def test_with_finitely_many_critical_points_almost_every_orbit_reaches_a_minimum(tmp_path):
-    verdict, text = exported(two_points())
+    verdict, text = exported(double_well())
     assert all(proved_in_coq(verdict)[0])
     assert_proved(text + with_titles(ALMOST_EVERY_ORBIT_REACHES_A_MINIMUM, verdict), tmp_path)
 

@@ -38,12 +38,14 @@ Proof.
   rewrite forallb_forall in New. specialize (New j In). now destruct (Nat.eqb_spec i j).
 Qed.
 
-Definition hessian_of (t : term) : point -> nat -> point := fun x i j => evaluate (partial j (partial i t)) x.
+Definition hessian_of (t : term) : point -> nat -> point := fun x i j => evaluate (pruned j (pruned i t)) x.
 
 Lemma smooth_polynomial m t f g : within m t = true -> (forall p, evaluate t p = f p) ->
-  (forall p, each m (fun i => evaluate (partial i t) p = g p i)) -> smooth m f g (hessian_of t).
+  (forall p, each m (fun i => evaluate (pruned i t) p = g p i)) -> smooth m f g (hessian_of t).
 Proof.
-  intros W F D. apply (smooth_ext _ _ _ (smooth_term m t W) F); [| easy]. intros p. exact (proj1 (each_spec _ _) (D p)).
+  intros W F D. apply (smooth_ext _ _ _ (smooth_term m t W) F).
+  - intros p i Hi. rewrite <- (proj1 (each_spec _ _) (D p) i Hi). symmetry. apply (pruned_partial i i).
+  - intros p i _ j _. unfold hessian_of. rewrite (proj1 (pruned_partial j j _ p)). symmetry. apply pruned_partial.
 Qed.
 
 Definition first_integral (m : nat) (G : point -> point) (I : point -> R) (dI : point -> point) : Prop :=

@@ -74,6 +74,38 @@ Fixpoint within (m : nat) (p : term) : bool :=
   | Plus p q | Times p q => within m p && within m q
   end.
 
+(* The derivative again, without the terms that are plainly zero. With many coordinates, those are most. *)
+Fixpoint occurs (i : nat) (p : term) : bool :=
+  match p with
+  | Number _ => false
+  | Coordinate j => Nat.eqb i j
+  | Plus p q | Times p q => if occurs i p then true else occurs i q
+  end.
+Fixpoint pruned (i : nat) (p : term) : term :=
+  match p with
+  | Number _ | Coordinate _ => partial i p
+  | Plus p q => if occurs i p then Plus (pruned i p) (pruned i q) else pruned i q
+  | Times p q =>
+    if occurs i p then Plus (Times q (pruned i p)) (Times p (pruned i q))
+    else if occurs i q then Times p (pruned i q) else Number 0
+  end.
+
+Lemma partial_absent i j p x : occurs i p = false ->
+  evaluate (partial i p) x = 0 /\ evaluate (partial j (partial i p)) x = 0.
+Proof.
+  induction p; simpl; [easy | unfold basis; now intros -> | |].
+  all: destruct (occurs i p1); [easy |]; intros Q; destruct (IHp1 eq_refl) as [-> ->], (IHp2 Q) as [-> ->]; split; ring.
+Qed.
+Lemma pruned_partial i j p x : evaluate (pruned i p) x = evaluate (partial i p) x /\
+  evaluate (partial j (pruned i p)) x = evaluate (partial j (partial i p)) x.
+Proof.
+  induction p as [| | p [P P'] q [Q Q'] | p [P P'] q [Q Q']]; [easy | easy | |]; simpl.
+  all: pose proof (partial_absent i j p x) as Zp; pose proof (partial_absent i j q x) as Zq.
+  all: destruct (occurs i p); [| destruct (Zp eq_refl) as [-> ->]].
+  4: destruct (occurs i q); [| destruct (Zq eq_refl) as [-> ->]].
+  all: simpl; rewrite ?P, ?P', ?Q, ?Q'; split; ring.
+Qed.
+
 Theorem smooth_term m p : within m p = true ->
   smooth m (evaluate p) (fun x i => evaluate (partial i p) x) (fun x i j => evaluate (partial j (partial i p)) x).
 Proof.

@@ -12,14 +12,18 @@ Qed.
 Lemma point_rule m (A : region) o : (forall p, each m (fun i => p i = o i) -> A p) ->
   (forall p, A p -> each m (fun i => p i = o i)) -> the_point m A o.
 Proof. intros In Only p. unfold same. rewrite <- each_spec. split; auto. Qed.
-Lemma point_sparse {m A} : one_point m A -> sparse m A.
-Proof. intros [o E]. apply (sparse_subset m _ _ (fun p => proj1 (E p))), sparse_point. Qed.
-Lemma position_sparse {m A o} : the_point m A o -> sparse m A.
+Definition critical_part m (G : point -> point) (X : space) (A : region) : region :=
+  fun p => A p /\ inside X p /\ each m (fun i => G p i = 0).
+Lemma point_sparse {m G X A} : one_point m A -> sparse m (critical_part m G X A).
+Proof. intros [o E]. apply (sparse_subset m _ _ (fun p Part => proj1 (E p) (proj1 Part))), sparse_point. Qed.
+Lemma position_sparse {m G X A o} : the_point m A o -> sparse m (critical_part m G X A).
 Proof. intros E. apply point_sparse. now exists o. Qed.
-Lemma union_sparse m sets : all (map (sparse m) sets) -> sparse m (union sets).
+Lemma union_sparse {m G X} sets : all (map (fun A => sparse m (critical_part m G X A)) sets) ->
+  sparse m (critical_part m G X (union sets)).
 Proof.
-  induction sets as [| A sets IH]; [intros _; apply sparse_empty |]. intros [First Rest]%all_cons.
-  exact (sparse_union m _ _ First (IH Rest)).
+  induction sets as [| A sets IH]; [intros _; apply (sparse_subset m _ _ (fun p => @proj1 _ _)), sparse_empty |].
+  intros [First Rest]%all_cons. refine (sparse_subset m _ _ _ (sparse_union m _ _ First (IH Rest))).
+  intros p [[? | ?] ?]; [left | right]; now split.
 Qed.
 Lemma independent_rule m j a : (forall t, each m (fun i => combination j a t i = 0) -> each j (fun l => t l = 0)) ->
   independent m j a.
@@ -111,12 +115,12 @@ Proof.
   destruct (Limit x r X Ball) as [a A]. exact (solution_ends_in Loss _ X (same_refl _ _) A (limit_critical Loss X A)).
 Qed.
 Theorem converges_to_few {k bound X sets} : bounded_orbits m L (S k) bound -> invariant_space m G X ->
-  critical_list m G X sets -> all (map (sparse m) sets) -> converges m L G X.
+  critical_list m G X sets -> all (map (fun A => sparse m (critical_part m G X A)) sets) -> converges m L G X.
 Proof.
   intros B K [Listed _] Few start In. destruct (bounded_solution start B) as (x & r & Y & <- & Ball).
   destruct (sparse_convergence Loss r Y Ball) as [a A].
-  - refine (sparse_subset m _ _ _ (union_sparse m sets Few)). intros p [C Reach].
-    now apply (Listed p (space_reachable K Reach In)).
+  - refine (sparse_subset m _ _ _ (union_sparse sets Few)). intros p [C Reach].
+    pose proof (space_reachable K Reach In) as There. repeat split; [now apply Listed | exact There | now apply each_spec].
   - exact (solution_ends_in Loss _ Y (same_refl _ _) A (limit_critical Loss Y A)).
 Qed.
 Lemma converges_within X : converges m L G whole_space -> converges m L G X.
