@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 REQUIRE = re.compile(r"^Require (Import|Export) ([\w ]+)\.$", re.MULTILINE)
 DEFINITIONS = "Definitions"
 
 
+def _path(folder: str, name: str) -> Traversable:
+    return files(__package__) / folder / f"{name}.v"
+
+
 @cache
 def held(folder: str, name: str) -> str | None:
-    path = files(__package__) / folder / f"{name}.v"
+    path = _path(folder, name)
     return path.read_text(encoding="utf-8").strip() if path.is_file() else None
 
 
@@ -46,7 +51,7 @@ def importing(text: str) -> str:
 
 
 def definitions() -> str:
-    return held("theory", DEFINITIONS) or ""
+    return _path("theory", DEFINITIONS).read_text(encoding="utf-8").strip()
 
 
 def as_module(name: str, text: str) -> str:

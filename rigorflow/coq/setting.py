@@ -14,6 +14,7 @@ from .terms import (
     Formula,
     Sides,
     bracketed,
+    comment,
     conjunction,
     factor,
     names,
@@ -22,10 +23,14 @@ from .terms import (
     reals,
     syntax_tree,
     vector,
+    wrapped,
 )
 
 # What `expand` unfolds, beside the functions of the section. It leaves the defined symbols alone.
-COMPUTED = "L G H hessian_of evaluate pruned occurs partial basis Nat.eqb all each map seq nth vector rows form combination times dot sum"
+COMPUTED = (
+    "L G H hessian_of evaluate pruned occurs partial basis Nat.eqb",
+    "all each map seq nth vector rows form combination times dot sum",
+)
 
 
 def case_labels(case: Sequence[Atom]) -> list[str]:
@@ -58,7 +63,7 @@ class FlowSetting:
         self.invariants = {key: f"I_{number}" for number, key in enumerate(system.invariants, 1)}
         for key, title in self.invariants.items():
             section.add(f"Definition {title} : point -> R := coordinates {section.invariants[key]}.")
-        section.add_unfolding([*self.invariants.values(), COMPUTED])
+        section.add_unfolding([*self.invariants.values(), *COMPUTED])
         self._prove_smooth("Theorem", "loss_is_smooth", "L", "G", "H")
         section.prove(
             "Theorem", "loss_does_not_rise", "", [], f"loss_never_rises {m} L G", ["exact (loss_flows loss_is_smooth)"]
@@ -140,7 +145,8 @@ class FlowSetting:
         if region not in self.sets:
             title = self.sets[region] = f"set_{list(self.context.regions).index(region.label) + 1}"
             members = self.condition(self.context.members(region))
-            self.section.add(f"(* {region.label} *)\nDefinition {title} : region := {members}.")
+            definition = wrapped(f"Definition {title} : region := {members}.")
+            self.section.blocks.append(f"{comment(region.label)}\n{definition}")
         return self.sets[region]
 
     def _prove_smooth(self, kind: str, title: str, function: str, gradient: str, hessian: str) -> None:
@@ -195,7 +201,7 @@ class FlowSetting:
             labels = [f"e{i}" for i in range(self.dimension)]
             tactics = [f"intros {names(self.variables)} positive", "apply independent_rule; intros t"]
             tactics += [*(f"refine (curry _); intros {label}" for label in labels[:-1]), f"intros {labels[-1]}"]
-            for row, weights in enumerate(_adjugate([[system.inner(a, b) for b in normals] for a in normals]), 1):
+            for row, weights in enumerate(_cofactors([[system.inner(a, b) for b in normals] for a in normals]), 1):
                 # Against this vector, Σ tᵢ·normalᵢ has the inner product: the determinant, times one tᵢ.
                 dual = Poly.sum(weight * normal for weight, normal in zip(weights, normals, strict=True))
                 tactics += ["refine (conj _ _)"] if row < len(normals) else []
@@ -242,8 +248,8 @@ class FlowSetting:
         return f"(coordinates {cited})"
 
 
-def _adjugate(matrix: Sequence[Sequence[Poly]]) -> list[list[Poly]]:
-    """The cofactors of a symmetric matrix."""
+def _cofactors(matrix: Sequence[Sequence[Poly]]) -> list[list[Poly]]:
+    """For a symmetric matrix, its inverse times its determinant."""
     indices = range(len(matrix))
 
     def cofactor(row: int, column: int) -> Poly:

@@ -8,7 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
-import rigorflow  # noqa: E402
+from rigorflow.checker.present.verdict import check  # noqa: E402
+from rigorflow.coq.document import coq_document, proved_in_coq  # noqa: E402
 from tests.coq.support import STANDARD_AXIOMS, axioms, run_coq  # noqa: E402
 
 
@@ -18,17 +19,19 @@ def seconds_in_coq() -> float:
 
 
 failed = False
-print("| certificate | theorems and lemmas | clauses assumed | kB | coqc, CPU s | verdict |\n|---|--:|--:|--:|--:|---|")
+print("| certificate | statements proved outright | hypotheses | kB | coqc, CPU s | verdict |")
+print("|---|--:|--:|--:|--:|---|")
 for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted((ROOT / "certificates").glob("*.json")):
+    verdict = check(path.read_bytes())
+    document, before = coq_document(verdict), seconds_in_coq()
     with tempfile.TemporaryDirectory() as folder:
-        result = rigorflow.export_coq(path, out=Path(folder) / "Exported.v")
-        if not result.files:
-            sys.exit(f"{path}: {result}")
-        data, before = result.files[0].read_bytes(), seconds_in_coq()
-        run = run_coq(data.decode(), Path(folder))
+        run = run_coq(document.text, Path(folder), alone=True)
     accepted = run.returncode == 0 and axioms(run.stdout) <= STANDARD_AXIOMS
     failed |= not accepted
-    figures = f"{result.theorems} | {result.hypotheses} | {len(data) // 1000} | {seconds_in_coq() - before:.0f}"
-    print(f"| `{path.stem}` | {figures} | {'compiles' if accepted else 'FAILS'} |", flush=True)
+    proved = [claim for section in proved_in_coq(verdict) for claim in section]
+    figures = f"{sum(proved)} of {len(proved)} | {document.hypotheses} | {len(document.text.encode()) // 1000}"
+    outcome = "compiles" if accepted else "FAILS"
+    print(f"| `{path.stem}` | {figures} | {seconds_in_coq() - before:.0f} | {outcome} |", flush=True)
     print(run.stderr[:2000], end="", file=sys.stderr)
+print(f"\nThe most memory that coqc took: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MB")
 sys.exit(failed)

@@ -10,7 +10,7 @@ from rigorflow.checker.core.atoms import eq
 from rigorflow.checker.core.poly import Poly
 from rigorflow.exact.conversions import from_flint, to_arb, to_flint, to_fmpq, to_fraction
 from rigorflow.exact.factoring import common_divisor, factorise, lowest_terms
-from rigorflow.exact.ideals import echelon, syzygies
+from rigorflow.exact.ideals import echelon, monic_in, syzygies
 from rigorflow.exact.linear import independent, kernel, relations, row_reduced
 from rigorflow.exact.matrices import adjugate, inverse
 from rigorflow.runtime.deadline import Deadline, Stopped, within
@@ -82,3 +82,11 @@ def test_high_terms_cancel_in_an_ideal():
     assert sums[(("y", 2),)] == y**2 - x
     assert syzygies(polys, "xy", 3) == []
     assert syzygies(polys, "xy", 4) == [[-polys[1], polys[0]]]
+
+
+def test_a_monic_polynomial_in_one_variable_is_found_only_where_the_roots_are_finite():
+    circle_and_line = [x**2 + y**2 - z, x - y]
+    multipliers = monic_in(circle_and_line, "x", "xy")
+    assert Poly.sum(times * poly for times, poly in zip(multipliers, circle_and_line, strict=True)) == x**2 - z / 2
+    assert monic_in([x**2 + y**2 - 1], "x", "xy") is None
+    assert monic_in([z * x, y], "x", "xy") is None  # every x is a root where z = 0
