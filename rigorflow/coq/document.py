@@ -22,10 +22,10 @@ READING = (
     "Each symbol of the certificate has an underscore appended. The parameters are any real numbers that meet the "
     "hypotheses domain_1, domain_2, … Theorems about orbits are in the words of the module Facts.",
     "",
-    "Coq proves each Theorem and Lemma below, and no more. A claim that is LEFT OUT or ASSUMED rests on the checker "
-    "and on proofs in words: so does each statement that a stable set is a smooth manifold. Coq takes each loss as it "
-    "stands: that it is a model's, by Gaussian moments, rests on the checker and on words too. Nor does Coq check "
-    "that a domain has a point.",
+    "Coq proves each Theorem and Lemma below, and no more. A claim that is LEFT OUT or ASSUMED has no theorem of its "
+    "own. Except for what a statement above says too, it rests on the checker and on proofs in words: so does each "
+    "claim that a stable set is a smooth manifold. Coq takes each loss as it stands: that it is a model's, by Gaussian "
+    "moments, rests on the checker and on words too. Nor does Coq check that a domain has a point.",
 )
 INNER_PRODUCTS = (
     "This section is in every dimension, and its module has only the scalar algebra. XYk_ is a real number that stands "
