@@ -75,7 +75,7 @@ def test_termwise_with_a_symbolic_radius():
     found = toy.run("iterates.termwise", {"sides": {"x": side("x", "-R", "R")}, "polynomial": "-x^3 - x^2"})
     assert found == clause("x >= -R, x <= R", "-x^3 - x^2 <= R^3")
     with refused("must be a number"):
-        toy.run("iterates.termwise", {"sides": {"x": side("x", "0", "R")}, "polynomial": "x"})
+        toy.run("iterates.termwise", {"sides": {"x": side("x", "0", "R"), "y": side("y", "0", "1")}, "polynomial": "x"})
     with refused("in 'polynomial'"):
         toy.run("iterates.termwise", {"sides": {"x": side("x", "-1", "1")}, "polynomial": "R*x"})
     with refused("in 'low'"):
@@ -102,10 +102,10 @@ def test_the_drift_counts_the_whole_fall_and_the_size_of_the_form():
 
 def test_a_linear_invariant_does_not_drift():
     toy = Toy("(x - y)^2 / 4", invariants={"I": "x + y + 1"}, grid=GRID)
-    witness = TRUE | {"from": ["1", "1"], "radius": "0", "ceiling": "1", "hessian": "1"} | band("2", "4", "0")
+    witness = TRUE | {"from": ["2", "0"], "radius": "0", "ceiling": "1", "hessian": "1"} | band("2", "4", "0")
     witness["box"] = [["-1", "3"], ["-2", "3"]]
     said = toy.says(toy.run("iterates.descends", witness))
-    assert "within 0 of (1, 1)" in said and "in [−1, 3] × [−2, 3]." in said and "x + y + 1 keeps its value" in said
+    assert "within 0 of (2, 0)" in said and "in [−1, 3] × [−2, 3]." in said and "x + y + 1 keeps its value" in said
 
 
 @pytest.mark.parametrize(
@@ -141,8 +141,17 @@ def test_the_size_bounds_both_signs_of_the_form(invariant):
         toy.run("iterates.descends", witness | band("-3", "3", "1"))
 
 
+def test_the_ceiling_itself_belongs_to_the_set():
+    toy = Toy("x^2", "x", parameters={"R": 1}, domain="R >= 0, R <= 1", grid=GRID)
+    witness = TRUE | {"from": ["0"], "radius": "R", "ceiling": "1", "hessian": "2", "bands": {}, "box": [["-1", "1"]]}
+    said = toy.says(toy.run("iterates.descends", witness))
+    assert "within R of the origin" in said and "Over all the steps" not in said
+    with refused(FALSE):
+        toy.run("iterates.descends", witness | {"box": [["-1/2", "1/2"]]})
+
+
 def test_an_invariant_of_degree_three():
-    toy = Toy("(x - y)^2", invariants={"I": "(x + y)^3"}, grid=GRID)
+    toy = Toy("(x - y)^2", invariants={"I": "(x + y)^3 + x + y"}, grid=GRID)
     with refused("degree at most 2"):
         toy.run("iterates.descends", TRUE | {"ceiling": "4"} | band("-9", "9", "0"))
 
