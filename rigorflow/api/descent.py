@@ -14,8 +14,9 @@ from ..models.invariants import find_invariants, with_invariants
 from ..models.problem import Problem
 from ..prover.certificate import certify_sections
 from ..prover.derivation import Derivation
+from ..prover.descent.balls import usable_invariants
 from ..prover.descent.outcome import prove_outcome
-from ..prover.descent.step_size import prove_descends, usable_invariants
+from ..prover.descent.step_size import prove_descends
 from ..runtime.command import running
 from ..runtime.deadline import Stopped, stopped, unstoppable
 from ..runtime.signals import abortable

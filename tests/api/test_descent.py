@@ -15,6 +15,7 @@ from rigorflow.runtime.deadline import INTERRUPTED
 from tests.api.test_results import stopping_after
 
 NETWORK = {"variables": ["x", "y"], "loss": "(x*y - 1)^2 / 2"}
+SKEW = {"variables": ["x", "y"], "loss": "x^4 + y^4 - x^2*y + 3*x*y - y"}
 TILTED = {"variables": ["x"], "loss": "(x^2 - 1)^2 + x/2"}
 
 
@@ -70,10 +71,10 @@ def test_descent_in_floats_obeys_the_result(system, options):
     run_and_compare(rigorflow.descent(system, **options).to_json(), steps=300)
 
 
-def test_with_no_sum_of_squares_the_bounds_are_termwise(monkeypatch):
+@pytest.mark.parametrize(("system", "start"), [("icl-1d", "1,1,-1,1/2"), (TILTED, "2"), (SKEW, "1,-2")])
+def test_with_no_program_only_the_ball_is_used(monkeypatch, system, start):
     monkeypatch.setattr(maxima, "LARGEST_BLOCK", 0)
-    result = rigorflow.descent("icl-1d", radius=1)
-    assert result.step < Fraction(1, 1000)
+    result = rigorflow.descent(system, radius=0, start=start)
     run_and_compare(result.to_json(), steps=100)
 
 

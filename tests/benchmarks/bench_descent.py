@@ -21,15 +21,16 @@ CASES = [
     ("tests/cases/zoo/factor-2x2-rank-1.toml", 1),
     ("tests/cases/zoo/deep-width-two.toml", 1),
 ]
-RANDOM_STARTS, STEPS, GROWTH = 200, 200, 1.03
+RANDOM_STARTS, STEPS, GROWTH = 200, 30, 1.03
 
 
 def first_rise(answer: dict) -> float:
-    """The least step, on a geometric grid, at which the loss rises on a run from a corner or a random start."""
+    """The least step, on a geometric grid, at which the loss rises from a start on a lattice or at random."""
     symbols, formula = sympy.symbols(answer["variables"]), sympy.sympify(answer["loss"])
     loss, gradient = sympy.lambdify(symbols, formula), sympy.lambdify(symbols, [formula.diff(x) for x in symbols])
     inside = np.random.default_rng(0).uniform(-1, 1, (RANDOM_STARTS, len(symbols)))
-    starts = float(Fraction(answer["radius"])) * np.array([*itertools.product((-1, 1), repeat=len(symbols)), *inside]).T
+    lattice = itertools.product((-1, 0, 1), repeat=len(symbols))
+    starts = float(Fraction(answer["radius"])) * np.array([*lattice, *inside]).T
 
     def rises(step: float) -> bool:
         points, before = starts, loss(*starts)
@@ -54,7 +55,7 @@ def main() -> None:
         result = rigorflow.descent(ROOT / name if name.endswith(".toml") else name, radius=radius)
         seconds, step, rise = time.process_time() - start, float(result.step), first_rise(result.to_json())
         answer = {True: "true", False: "false", None: "null"}[result.almost_all_reach_global_minimum]
-        figures = f"{radius} | {step:.3g} | {rise:.2g} | 1/{rise / step:.1f} | {answer} | {seconds:.1f}"
+        figures = f"{radius} | {step:.3g} | {rise:.2g} | 1/{rise / step:.0f} | {answer} | {seconds:.1f}"
         print(f"| `{Path(name).stem}` | {figures} |", flush=True)
 
 

@@ -23,14 +23,15 @@ def squared_length(derivation: Derivation) -> Poly:
 
 def is_sum(derivation: Derivation, poly: Poly, squares: Iterable[Square], times: Value = 1) -> None:
     """The lemma that poly ≥ 0 where the factors of the squares are, from times · poly = Σ squares."""
-    if poly.number() is not None:
-        return
     terms = []
     for square in squares:
         numbers = [factor for factor in square.factors if factor.number() is not None]
         others = tuple(factor for factor in square.factors if factor.number() is None)
         terms.append(Square(Poly.product([square.weight, *numbers]), square.base, others))
-    nonnegative(derivation, poly, terms, times)
+    # A sum that has the polynomial itself among its factors would only assume what it shows.
+    factors = {factor for term in terms for factor in term.factors}
+    if poly.number() is None and ge(poly) not in map(ge, factors):
+        nonnegative(derivation, poly, terms, times)
 
 
 def by_terms(derivation: Derivation, polynomial: Poly, sides: Mapping[str, Between]) -> Poly:

@@ -1,13 +1,14 @@
-"""A close upper bound on a polynomial where some others are not negative, by a sum of squares."""
+"""An upper bound on a polynomial in a part of a ball, by a sum of squares."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from math import factorial, prod
 
 from ...checker.core.limits import Refusal, metered
-from ...checker.core.poly import Poly
+from ...checker.core.poly import Monomial, Poly, monomial_degree
 from ...exact.factoring import ratio
 from ...exact.squares import Square
 from ..analysis.ansatz import LARGEST_BLOCK, TooLarge, products
@@ -15,8 +16,8 @@ from ..analysis.bound import NUMERICAL_FAILURES, WORK_PER_SHAPE
 from ..analysis.programs import Block, SemidefiniteProgram
 from ..analysis.rounding import exact_squares
 from ..analysis.scales import Parities, scale
+from .numbers import constant_term, root_above, rounded
 
-DIGITS = 3
 MARGIN = 1e-7  # for polynomials that are scaled to about 1
 SLACKS = (Fraction(201, 200), Fraction(11, 10))
 
@@ -27,12 +28,6 @@ class Maximum:
 
     value: Fraction
     squares: Sequence[Square]
-
-
-def rounded(value: Fraction, *, upward: bool, digits: int = DIGITS) -> Fraction:
-    """To so many significant digits."""
-    context = Context(prec=digits, rounding=ROUND_CEILING if upward else ROUND_FLOOR)
-    return Fraction(context.divide(Decimal(value.numerator), Decimal(value.denominator)))
 
 
 def _blocks(function: Poly, conditions: Sequence[Poly], lengths: dict[str, float]) -> list[tuple[Poly, Block]]:
@@ -69,12 +64,57 @@ def _solved(function: Poly, blocks: Sequence[tuple[Poly, Block]], unit: Fraction
     return None
 
 
-def maximum(function: Poly, conditions: Sequence[Poly], lengths: dict[str, float]) -> Maximum | None:
-    """A positive bound, or None if the program is too large or is not solved.
+def _halves(monomial: Monomial) -> tuple[Monomial, Monomial]:
+    """Two monomials with this product, whose degrees differ by at most 1. They are equal if it is a square."""
+    names = [name for name, power in monomial for _ in range(power)]
+    return tuple(Counter(names[::2]).items()), tuple(Counter(names[1::2]).items())
 
-    One condition is a ball, and `lengths` gives each variable the log₂ of about its radius.
-    """
+
+def _arrangements(monomial: Monomial) -> int:
+    """The coefficient of its square in the power of |x|² of that degree."""
+    return factorial(monomial_degree(monomial)) // prod(factorial(power) for _, power in monomial)
+
+
+def _on_the_ball(function: Poly, variables: Sequence[str], ball: Fraction) -> Maximum:
+    """With no search: 2ab ≤ a² + b² leaves squares of monomials, and those of degree k sum to at most cₖ·|x|²ᵏ."""
+    radius, squares = root_above(ball, 2), []
+    weights: dict[Monomial, Fraction] = defaultdict(Fraction)
+    for monomial, value in (function - constant_term(function)).terms.items():
+        first, second = _halves(monomial)
+        if first == second:
+            weights[first] += value
+            continue
+        tilt, share = (radius if monomial_degree(monomial) % 2 else 1), abs(value) / 2
+        base = Poly({first: Fraction(1), second: -tilt * value / abs(value)})
+        squares.append(Square(share / tilt, base))
+        weights[first] += share / tilt
+        weights[second] += share * tilt
+
+    top = max(map(monomial_degree, weights), default=0)
+    multiples = [Fraction(0)] * (top + 1)
+    for monomial, weight in weights.items():
+        degree = monomial_degree(monomial)
+        multiples[degree] = max(multiples[degree], weight / _arrangements(monomial))
+    length = Poly.sum(Poly.symbol(name) ** 2 for name in variables)
+    for degree, multiple in enumerate(multiples):
+        # bᵏ − |x|²ᵏ is b − |x|² times the sum of the terms |x|²ʲ·bᵏ⁻¹⁻ʲ.
+        inside = sum((multiples[k] * ball ** (k - 1 - degree) for k in range(degree + 1, top + 1)), Fraction(0))
+        for square, count in (length**degree).terms.items():
+            base = Poly({(monomial := _halves(square)[0]): Fraction(1)})
+            squares.append(Square(multiple * count - weights.get(monomial, 0), base))
+            squares.append(Square(inside * count, base, (ball - length,)))
+    value = constant_term(function) + sum(multiple * ball**degree for degree, multiple in enumerate(multiples))
+    short = rounded(value, upward=True)
+    return Maximum(short, [*squares, Square(short - value, 1)])
+
+
+def maximum(function: Poly, variables: Sequence[str], ball: Fraction, conditions: Sequence[Poly]) -> Maximum:
+    """A bound where |x|² ≤ ball and no condition is negative. If the program is too large, only the ball is used."""
+    crude, close = _on_the_ball(function, variables, ball), None
     if function.number() is None:
+        lengths = dict.fromkeys(variables, float((ball.numerator.bit_length() - ball.denominator.bit_length()) // 2))
+        inside = ball - Poly.sum(Poly.symbol(name) ** 2 for name in variables)
+        known = [condition for condition in (inside, *conditions) if condition.number() is None]
         with suppress(Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_SHAPE):
-            return _solved(function, _blocks(function, conditions, lengths), scale(function, lengths))
-    return None
+            close = _solved(function, _blocks(function, known, lengths), scale(function, lengths))
+    return close if close and close.value < crude.value else crude
