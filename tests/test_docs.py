@@ -55,7 +55,7 @@ def test_the_readme_shows_what_verify_prints():
     assert len(shown) > 5 and [line for line in shown if not is_printed(line, printed)] == []
 
 
-@pytest.mark.parametrize("page", ["docs/proof-scripts.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["docs/proof-scripts.md", "docs/descent.md", "docs/commands.md"])
 def test_the_python_example_runs(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("example.py").write_text(re.search("```python\n(.*?)```", text_of(page), re.DOTALL)[1], encoding="utf-8")
