@@ -103,7 +103,7 @@ Proof.
   in_coordinates. clear - Nv. nra.
 Qed.
 
-Lemma keeps_sign {x} i : departs 4 G b x -> (i < 4)%nat -> b i <> 0 -> exists T, forall t, t <= T -> x t i * b i > 0.
+Lemma early_sign {x} i : departs 4 G b x -> (i < 4)%nat -> b i <> 0 -> exists T, forall t, t <= T -> x t i * b i > 0.
 Proof.
   intros X Hi Nonzero. destruct (departs_near _ X (lipschitz_coordinate i Hi) (Rabs_pos_lt _ Nonzero)) as [T Near].
   exists T. intros t Ht%Near. clear - Ht. split_Rabs; nra.
@@ -125,7 +125,7 @@ Proof.
     clear - Order Sigma P Q. nra. }
   pose proof Two as (X & Y & _).
   destruct (leans_above Lead X Up) as [S1 Above], (leans_above (smooth_reverse Lead) Y Down) as [T1 Below].
-  destruct (keeps_sign 3 X ltac:(lia) Nv) as [S2 Sv], (keeps_sign 1 Y ltac:(lia) Nz) as [T2 Sz].
+  destruct (early_sign 3 X ltac:(lia) Nv) as [S2 Sv], (early_sign 1 Y ltac:(lia) Nz) as [T2 Sz].
   specialize (Above _ (Rmin_l S1 S2)). specialize (Below _ (Rmin_l T1 T2)). simpl in Above, Below.
   exists x, y, (Rmin S1 S2), (Rmin T1 T2). split; [exact Two |]. rewrite <- saddle_level.
   repeat split; auto using Rmin_r, (departs_below two_products_smooth); lra.
