@@ -6,15 +6,17 @@ convex near a minimum that is nondegenerate on its leaf, so errors shrink there.
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 
 from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.system import System
 from .curves import Values, defect_size, euclidean, units_above
+from .frames import Congruence
 from .program import Program
 from .series import Evaluation, Series, Shape
-from .triangles import Triangle, at_corner, is_definite
+from .triangles import Form, Triangle, at_corner, is_definite
 
 
 class Functions:
@@ -61,6 +63,10 @@ class Field:
                 [program.add(Poly.sum([part.derivative(variables[j]), *outer[j]])) for j in range(i + 1)]
             )
 
+    @cached_property
+    def congruence(self) -> Congruence:
+        return Congruence(len(self.variables))
+
 
 class FieldAlong:
     """The field along a curve u(s, ξ), for the invariants' values κ(ξ)."""
@@ -72,8 +78,8 @@ class FieldAlong:
         self._evaluation = evaluation = Evaluation(field.program, shape, [*curve, *levels[0]], precision)
         self.gradient = [evaluation.value(node) for node in field.gradient]
         self.hessian = [[evaluation.value(node) for node in row] for row in field.hessian]
-        self._forms = [[shape.split(series, directions) for series in row] for row in self.hessian]
-        self._directions = min(directions, 1 + shape.parameters)
+        self.shape, self._directions = shape, min(directions, 1 + shape.parameters)
+        self._forms = self._forms_of(self.hessian)
 
     def drift(self, length: Fraction) -> Fraction:
         """A bound on length·|u̇ + ∇G(u)|, if s runs from −1 to 1 in that time."""
@@ -84,23 +90,38 @@ class FieldAlong:
             sizes.append(size // length.denominator + 1)
         return Fraction(euclidean(sizes), 1 << self.precision)
 
-    def lower_hessians(self, radius: Fraction) -> Iterator[Triangle]:
-        """Within the radius of the curve, ∂²G is at least some convex combination of these matrices."""
+    def hessian_errors(self, radius: Fraction) -> Triangle:
+        """How far each entry of ∂²G is from its series, within the radius of the curve."""
         errors = self._evaluation.errors([units_above(radius, self.precision)] * len(self.curve) + self._level_errors)
+        return [[errors[node] for node in row] for row in self.field.hessian]
+
+    def _forms_of(self, matrix: list[list[Series]]) -> list[list[Form]]:
+        return [[self.shape.split(series, self._directions) for series in row] for row in matrix]
+
+    def _lower_bounds(self, forms: list[list[Form]], errors: Triangle) -> Iterator[Triangle]:
         # A symmetric matrix is at least minus the diagonal matrix of the absolute sums of its rows.
-        sums = [0] * len(self.curve)
-        for i, (row, nodes) in enumerate(zip(self._forms, self.field.hessian, strict=True)):
-            for j, ((_, _, rest), node) in enumerate(zip(row, nodes, strict=True)):
-                sums[i] += rest + errors[node]
-                sums[j] += rest + errors[node] if j != i else 0
+        sums = [0] * len(forms)
+        for i, (row, row_errors) in enumerate(zip(forms, errors, strict=True)):
+            for j, ((_, _, rest), error) in enumerate(zip(row, row_errors, strict=True)):
+                sums[i] += rest + error
+                sums[j] += rest + error if j != i else 0
         for signs in product((-1, 1), repeat=self._directions):
-            rows = at_corner(self._forms, signs)
+            rows = at_corner(forms, signs)
             for i, total in enumerate(sums):
                 rows[i][i] -= total
             yield rows
 
-    def demand_rate(self, rate: Fraction, radius: Fraction) -> None:
-        """Refuse unless −∂²G ≤ rate within the radius of the curve."""
+    def lower_hessians(self, radius: Fraction) -> Iterator[Triangle]:
+        """Within the radius of the curve, ∂²G is at least some convex combination of these matrices."""
+        return self._lower_bounds(self._forms, self.hessian_errors(radius))
+
+    def has_rate(self, rate: Fraction, radius: Fraction, frame: Sequence[Series] = ()) -> bool:
+        """Whether −∂²G ≤ rate is shown within the radius of the curve, as it stands or in a frame."""
         shift = -units_above(-rate, self.precision)
-        for rows in self.lower_hessians(radius):
-            demand(is_definite([[*row[:-1], row[-1] + shift] for row in rows]), "the rate does not bound the Hessian")
+        if not frame:
+            shifted = ([[*row[:-1], row[-1] + shift] for row in rows] for rows in self.lower_hessians(radius))
+            return all(map(is_definite, shifted))
+        matrix, errors = self.field.congruence.on(
+            self.shape, self.hessian, self.hessian_errors(radius), shift, frame, self.precision
+        )
+        return all(map(is_definite, self._lower_bounds(self._forms_of(matrix), errors)))

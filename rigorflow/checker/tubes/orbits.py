@@ -22,7 +22,11 @@ from .field import demand_numeric
 from .goals import named_set
 
 MOST_PLACES = 2_100
-STOPS = ("growth", "spread", "no-trap", "size", "time")  # why a search says that it stopped early; it proves nothing
+# Why a search says that it stopped early. It proves nothing.
+STOPS = (
+    *("growth", "escape", "range", "spread", "precision", "saddle", "basins", "stiff", "step", "no-trap", "size"),
+    *("time", "time-limit", "interrupted"),
+)
 
 
 @dataclass(frozen=True)

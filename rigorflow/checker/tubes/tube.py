@@ -24,6 +24,7 @@ class Piece:
     curve: list[Series]
     radius: Fraction
     rate: Fraction
+    frame: tuple[Series, ...] = ()  # a square matrix, by rows, in which the rate is shown
 
 
 def read_piece(value: object, shape: Shape, dimension: int, lasting: bool = False) -> Piece:
@@ -32,11 +33,13 @@ def read_piece(value: object, shape: Shape, dimension: int, lasting: bool = Fals
     bits = fields.take("bits", as_integer)
     radius, rate = fields.take("radius", as_number), fields.take("rate", as_number)
     curve = list(fields.each("curve", lambda text: read_series(text, shape)))
+    frame = fields.each("frame", lambda text: read_series(text, shape))
     fields.finish()
     demand(length is None or length > 0, "a length must be positive")
     demand(0 <= bits <= MOST_BITS, f"the bits must be from 0 to {MOST_BITS}")
     demand(len(curve) == dimension, "a curve needs one coordinate for each variable")
-    return Piece(length, bits + GUARD_BITS, curve, radius, rate)
+    demand(len(frame) in (0, dimension**2), "a frame must be a square matrix with a row for each variable")
+    return Piece(length, bits + GUARD_BITS, curve, radius, rate, frame)
 
 
 def growth(exponent: Fraction) -> tuple[Fraction, Fraction]:
@@ -130,6 +133,6 @@ class Tube:
         demand(piece.length is not None or steady, "a trap may not depend on time")
         last = final_error(first, along.drift(piece.length or Fraction(1)), piece)
         demand(last < piece.radius, "the defect may carry the orbits out of the piece")
-        along.demand_rate(piece.rate, piece.radius)
+        demand(along.has_rate(piece.rate, piece.radius, piece.frame), "the rate does not bound the Hessian")
         during = Band(self.shape, curve, precision, max(first, last))
         return during, Band(self.shape, at_time(curve, 1), precision, last)

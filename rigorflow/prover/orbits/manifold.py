@@ -15,7 +15,7 @@ from ...runtime.deadline import Stopped
 from ...runtime.progress import progress
 from .numbers import clipped, log2, short_above
 from .residuals import find_residuals
-from .runs import LONGEST_TIME, MOST_PIECES_TO_A_LIMIT, run_to_end
+from .runs import MOST_PIECES_TO_A_LIMIT, is_late, run_to_end
 from .search import MOST_EXTRA_BITS, BoxSearch, Found, bits_for, is_wide
 from .track import Track
 from .tube_field import TubeField
@@ -63,7 +63,7 @@ class Settler:
             progress(f"following the orbit to a manifold of minima, at time {time:.4g}", time, None)
             if (ending := self._ending(track)) is None:
                 self.endings.pop(track, None)
-                return halved is not None or track.time > LONGEST_TIME
+                return halved is not None or is_late(track)
             self.endings[track] = ending
             if halved is None or 2 * ending.band.error < halved.band.error:
                 halved = ending

@@ -18,6 +18,7 @@ from ...checker.tubes.orbits import Orbit, Request, enclose_constants, orbit, re
 from ...errors import Undecided
 from ...runtime.deadline import Deadline, stopped, unstoppable, within
 from ..derivation import Derivation, Pending
+from .causes import cause
 from .manifold import find_settling
 from .numbers import log2, short_above
 from .search import Found, find_tubes
@@ -129,6 +130,7 @@ def prove_orbit(
         ending = {"stopped": "time"} if found.stopped and stopped() else ending
         rule = orbit if found.stopped else settle
     if found.stopped:
+        ending = {"stopped": cause(found.tracks[0], str(ending["stopped"]))}
         for track in found.tracks:
             track.label = track.trap = None
     elif ends_in is not None:

@@ -29,20 +29,25 @@ def nearby_minimum(track: Track) -> Minimum | None:
     start = point = as_floats(track.now.curve, track.now.precision, shape)
     for _ in range(12):
         hessian = floats.hessian(point, levels)
-        gap = float(np.linalg.eigvalsh(hessian)[0]) if np.isfinite(hessian).all() else 0.0
-        if not gap > 1e-13 * np.abs(hessian).max():
+        # With 1 on its diagonal, a Hessian is not taken for singular merely because the variables' scales differ.
+        scales = np.sqrt(np.abs(np.diag(hessian))) + np.finfo(float).tiny ** 0.5
+        balanced = hessian / np.outer(scales, scales)
+        regularity = float(np.linalg.eigvalsh(balanced)[0]) if np.isfinite(balanced).all() else 0.0
+        if not regularity > 1e-13:
             return None
         change = np.linalg.solve(hessian, floats.gradient(shape, point, levels))
         point = point - change
-        noise = 1e-15 * np.abs(hessian).max() / gap
-        if np.abs(change).max() <= max(1e-11, noise) * max(1, np.abs(point).max()):
+        if np.abs(change).max() <= max(1e-11, 1e-15 / regularity) * max(1, np.abs(point).max()):
+            gap = 1 / float(np.linalg.norm(np.linalg.inv(hessian), 2))
             return Minimum(point, hessian, gap, float(np.linalg.norm(np.abs(point - start).sum(axis=1))))
     return None
 
 
 def resting_piece(track: Track, minimum: Minimum, length: Fraction | None, accuracy: int) -> Fitted | None:
     """A piece that stands at the minimum, placed to so many bits, for this long or for ever."""
-    bits = accuracy + 4 + math.ceil(math.log2(max(np.abs(minimum.hessian).max(), 1) / min(minimum.gap, 1)))
+    conditioning = math.log2(max(np.abs(minimum.hessian).max(), 1) / min(minimum.gap, 1))
+    # Fixed point holds few digits of a small coefficient, which shows where it multiplies a large power.
+    bits = accuracy + 4 + math.ceil(conditioning + (track.field.slowness if track.magnitude > 1 else 0))
     rough = min(bits, 60)
     curve = [[[sum(part) << bits - rough] for part in s] for s in as_curve(minimum.point[:, :, None], rough)]
     # Newton's method in fixed point, with the Hessian in floats: each round gains some forty bits.

@@ -21,11 +21,12 @@ MOST_BYTES = 24_000_000
 MOST_PIECES_TO_A_LIMIT = 3_000
 # Once the walls have named the limit, so many more pieces may be spent on a trap, for its sharper bound.
 EXTRA_PIECES = 150
-LONGEST_TIME = 10**12
+LONGEST_TIME = 40  # log₂, in the loss's slowest unit of time
+MOST_GROWTH = 40  # log₂, beyond the start and the loss's own features
 
 
 def _guarded(run: Callable[P, str | None]) -> Callable[P, str | None]:
-    """Numbers that leave the range of floats, or of the checker, belong to an orbit that grows too fast."""
+    """A run ends where its numbers leave the range of floats, or of the checker."""
 
     @wraps(run)
     def guarded(*arguments: P.args, **keywords: P.kwargs) -> str | None:
@@ -33,17 +34,29 @@ def _guarded(run: Callable[P, str | None]) -> Callable[P, str | None]:
             with np.errstate(all="ignore"):
                 return run(*arguments, **keywords)
         except (OverflowError, np.linalg.LinAlgError, Refusal):
-            return "growth"
+            return "range"
         except Stopped:
             return "time"
 
     return guarded
 
 
+def _growth(track: Track) -> float:
+    """log₂ of how far the orbit has gone beyond its start, and beyond where the loss's coefficients may put a well."""
+    return track.magnitude - max(track.first_magnitude, track.field.extent)
+
+
+def is_late(track: Track) -> bool:
+    return log2(track.time) > LONGEST_TIME + track.field.slowness
+
+
 def _is_blowing_up(track: Track, until: Fraction | None, bits: int) -> bool:
-    """Whether the orbit has grown, while its steps have shrunk by so many bits and will not reach the end."""
-    crawling = track.step * 2**bits < track.time and (until is None or track.step * 2**12 < until - track.time)
-    return crawling and track.magnitude > track.first_magnitude + 4
+    """Whether the orbit is far out and speeds up, with steps that have shrunk by so many bits and fall short."""
+    if not track.pieces or track.pieces[-1].rate <= 0:
+        return False
+    step = track.pieces[-1].length or 0
+    crawling = step * 2**bits < track.time and (until is None or step * 2**12 < until - track.time)
+    return crawling and _growth(track) > 4 and track.motion > track.magnitude - 10
 
 
 def _step(track: Track, until: Fraction | None) -> str | None:
@@ -121,7 +134,7 @@ def look_for_set(track: Track) -> bool:
 @_guarded
 def run_to_limit(track: Track, accuracy: int) -> str | None:
     """End in a trap if one is within reach, and else where a set is known to draw the orbits in."""
-    named_at, idle = None, 0
+    named_at, idle, idle_since = None, 0, track.time
     while True:
         _show(track, None)
         count = len(track.pieces)
@@ -134,12 +147,14 @@ def run_to_limit(track: Track, accuracy: int) -> str | None:
         if minimum and (ready or hurried) and set_trap(track, minimum, accuracy):
             look_for_set(track)
             return None
-        idle = idle + 1 if count and track.motion < track.tolerance() + 4 else 0
+        # While the time keeps doubling, a slower motion may still show itself.
+        still = count and track.motion < track.tolerance() + 4 and track.time < 4 * idle_since
+        idle, idle_since = (idle + 1, idle_since) if still else (0, track.time)
         if named_at is not None and count > named_at + EXTRA_PIECES and look_for_set(track):
             return None
-        if track.magnitude > max(track.first_magnitude, 0) + 40:
-            reason: str | None = "growth"
-        elif track.time > LONGEST_TIME or (idle > 40 and track.pieces[-1].rate * track.step < 0.01):
+        if _growth(track) > MOST_GROWTH:
+            reason: str | None = "escape"
+        elif is_late(track) or (idle > 40 and track.pieces[-1].rate * track.step < 0.01):
             reason = "no-trap"
         else:
             reason = "size" if count > MOST_PIECES_TO_A_LIMIT else _step(track, None)

@@ -10,6 +10,7 @@ from itertools import product
 from ...checker.core.context import Box
 from ...checker.tubes.cover import halves
 from ...checker.tubes.orbits import Request
+from .causes import cause
 from .numbers import log2
 from .runs import EXTRA_PIECES, run_to_limit, run_until
 from .track import FLOAT_BITS, Track
@@ -21,6 +22,7 @@ MOST_PAIRS = 1_500
 MOST_TRIES = 600
 MOST_TRIES_FOR_SHARPNESS = 40
 MOST_CUTS_A_SIDE = 6
+CURABLE = ("spread", "growth", "escape", "range")  # what may be the fault of a box, and not of its orbits
 
 
 @dataclass(frozen=True)
@@ -135,13 +137,13 @@ class BoxSearch:
                 track = Track(self.field, point, 0, FLOAT_BITS - 3)
                 reason = run_until(track, self.request.until)
             if reason:
-                return reason
+                return cause(track, reason)
             ends.append(track)
         if self.request.until is None and not self.field.weight:
             boxes = [track.trap.end.box() for track in ends if track.trap]
             if any(a[1] < b[0] or b[1] < a[0] for box in boxes for a, b in zip(box, boxes[0], strict=True)):
-                return "spread"
-        return "spread" if len({track.label for track in ends}) > 1 else None
+                return "basins"
+        return "basins" if len({track.label for track in ends}) > 1 else None
 
     def _axis(self, box: Box, track: Track) -> int:
         """The side whose parameter moves the end most, among those that are not already far shorter than others."""
@@ -154,7 +156,7 @@ class BoxSearch:
         axis = self._axis(box, track)
         too_fine = (box[axis][1] - box[axis][0]) * 2**MOST_CUTS_A_SIDE <= 2 * self.request.radius
         spent = self.tries > (MOST_TRIES if reason else MOST_TRIES_FOR_SHARPNESS)
-        if whole.sharp or spent or too_fine or reason not in (None, "spread", "growth"):
+        if whole.sharp or spent or too_fine or reason not in (None, *CURABLE):
             return whole
         entries: list[int | Track] = [axis]
         for half in halves(box, axis):
@@ -167,7 +169,7 @@ class BoxSearch:
 
     def run(self) -> Found:
         attempt = self.attempt(self.request.box)
-        if attempt.stopped in ("spread", "growth") and (obstacle := self.obstacle()):
+        if attempt.stopped in CURABLE and (obstacle := self.obstacle()):
             return Found(attempt.cover, obstacle)
         return self.cover(self.request.box, attempt)
 

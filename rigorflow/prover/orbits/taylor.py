@@ -1,26 +1,23 @@
-"""Taylor series of an orbit: in machine floats while their 53 bits suffice, and in Arb beyond that.
+"""Taylor series of an orbit: in machine floats while their 53 bits suffice, and in integers beyond that.
 
 An expansion is a series in t/unit. Its `sizes` are log₂ of each coefficient's size, and its `curve` is the series over
-a fraction of the unit, in s from −1 to 1, rounded to so many bits.
+a fraction of the unit, in s from −1 to 1, rounded to so many bits. The fraction is at most 2^`most_growth`.
 """
 
 import math
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, repeat
 from operator import mul
 
 import numpy as np
-from flint import arb, fmpz_poly
+from flint import fmpz_poly
 
 from ...checker.tubes.curves import GUARD_BITS, Values
 from ...checker.tubes.field import Field
-from ...checker.tubes.program import Product
+from ...checker.tubes.program import Product, Sum
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import Band
-from ...exact.conversions import to_arb
 from ...runtime.deadline import checkpoint
-from ...runtime.precision import precision
 from .floats import Array, FloatField, as_curve, as_floats
 from .numbers import log2, trimmed
 
@@ -33,6 +30,7 @@ def _centring(order: int) -> Array:
 
 class FloatExpansion:
     working_bits = 53
+    most_growth = 4.0
 
     def __init__(self, floats: FloatField, band: Band, levels: Array, order: int, unit: Fraction) -> None:
         start = as_floats(band.curve, band.precision, band.shape)
@@ -44,54 +42,70 @@ class FloatExpansion:
         return as_curve(self._series.transpose(1, 2, 0) * powers @ _centring(len(powers) - 1), bits)
 
 
-def _size(ball: arb) -> float:
-    mantissa, exponent = map(int, ball.mid().man_exp())
-    return log2(mantissa) + exponent
+def _whole(operation: Sum) -> tuple[list[int], int]:
+    """The coefficients over their common denominator."""
+    denominator = math.lcm(*(value.denominator for value in operation.coefficients))
+    return [value.numerator * denominator // value.denominator for value in operation.coefficients], denominator
 
 
-def _scaled(ball: arb, bits: int) -> int:
-    mantissa, exponent = map(int, ball.mid().man_exp())
-    return mantissa << exponent + bits if exponent + bits >= 0 else mantissa >> -exponent - bits
+class IntegerExpansion:
+    """For a single orbit, in fixed point. Nothing here is bounded: the checker bounds the error anew."""
 
+    most_growth = 0.6
+    working_bits = math.inf  # rounding is absolute, and `precision_for` allows for it
 
-class ArbExpansion:
-    """For a single orbit. Only the balls' midpoints are used: the checker bounds the error anew."""
+    @classmethod
+    def precision_for(cls, bits: int, order: int) -> int:
+        """A step that is longer than the unit magnifies the rounding of the last coefficients."""
+        return math.ceil((bits + cls.most_growth * order + 8) / 30) * 30
 
-    def __init__(self, field: Field, band: Band, levels: Values, order: int, unit: Fraction, working_bits: int) -> None:
-        """The levels have the precision of the arithmetic."""
-        self.working_bits = working_bits
-        with precision(working_bits):
-            inputs = [arb((sum(series[0]), -band.precision)) for series in band.curve]
-            constants = [arb((sum(series[0]), -working_bits)) for series in levels[0]]
-            operations = field.program.operations[: max(0, max(field.gradient) - len(inputs) - len(constants))]
-            weights = [[] if isinstance(each, Product) else list(map(to_arb, each.coefficients)) for each in operations]
-        self._series = [[value] for value in inputs]
-        one, *padded = ([value, *[arb(0)] * order] for value in (arb(1), *constants))
-        results: list[list[arb]] = [[] for _ in operations]
-        nodes = [one, *self._series, *padded, *results]
-        for power in range(order):
+    def __init__(self, field: Field, band: Band, levels: Values, order: int, unit: Fraction, precision: int) -> None:
+        """The levels have the given precision."""
+        self._precision = precision
+        state = [sum(series[0]) << precision >> band.precision for series in band.curve]
+        constants = [sum(series[0]) for series in levels[0]]
+        operations = field.program.operations[: max(0, max(field.gradient) - len(state) - len(constants))]
+        sums = [([], 1) if isinstance(operation, Product) else _whole(operation) for operation in operations]
+        now = [1 << precision, *state, *constants]  # each node's coefficient of the present power
+        nodes: list[list[int]] = [[value] for value in now] + [[] for _ in operations]
+        self._series, steps = nodes[1 : 1 + len(state)], list(zip(operations, sums, nodes[len(now) :], strict=True))
+        for power in range(1, order + 1):
             checkpoint()
-            with precision(working_bits):
-                for operation, factors, result in zip(operations, weights, results, strict=True):
-                    if isinstance(operation, Product):
-                        result.append(sum(map(mul, nodes[operation.left], nodes[operation.right][power::-1])))
-                    else:
-                        result.append(sum(map(mul, factors, [nodes[node][power] for node in operation.nodes])))
-                factor = to_arb(-unit / (power + 1))
-                for series, node in zip(self._series, field.gradient, strict=True):
-                    series.append((nodes[node][power] * factor).mid())
-        self.sizes = [max(map(_size, balls)) for balls in zip(*self._series, strict=True)]
+            for operation, (weights, denominator), series in steps:
+                if not isinstance(operation, Product):
+                    value = sum(map(mul, weights, map(now.__getitem__, operation.nodes))) // denominator
+                elif operation.left == operation.right:
+                    value = _next_of_square(nodes[operation.left]) >> precision
+                else:
+                    value = sum(map(mul, nodes[operation.left], reversed(nodes[operation.right]))) >> precision
+                series.append(value)
+                now.append(value)
+            state = [-now[node] * unit.numerator // (unit.denominator * power) for node in field.gradient]
+            now = [0, *state, *[0] * len(constants)]
+            for series, value in zip(nodes, now, strict=False):
+                series.append(value)
+        self.sizes = [log2(max(map(abs, values))) - precision for values in zip(*self._series, strict=True)]
 
     def curve(self, fraction: Fraction, bits: int) -> list[Series]:
+        # Centring the series may double its errors with each power.
         spare, curve = len(self.sizes) + 8, []
+        above = [fraction.numerator**power << bits + spare for power in range(len(self.sizes))]
+        below = [fraction.denominator**power for power in range(len(self.sizes))]
         for series in self._series:
             checkpoint()
-            with precision(self.working_bits):
-                powers = accumulate(repeat(to_arb(fraction / 2)), mul, initial=arb(1))
-                integers = [_scaled(ball * power, bits + spare) for ball, power in zip(series, powers, strict=False)]
-            centred = fmpz_poly(integers)(fmpz_poly([1, 1])).coeffs()
+            terms = enumerate(zip(series, above, below, strict=True))
+            scaled = [(value * a >> self._precision + power) // b for power, (value, a, b) in terms]
+            centred = fmpz_poly(scaled)(fmpz_poly([1, 1])).coeffs()
             curve.append([trimmed([(int(value) + (1 << spare - 1)) >> spare << GUARD_BITS for value in centred])])
         return curve
 
 
-Expansion = FloatExpansion | ArbExpansion
+def _next_of_square(series: list[int]) -> int:
+    """The last coefficient of the square that these determine, with each product formed once."""
+    half = len(series) // 2
+    middle = series[half] ** 2 if len(series) % 2 else 0
+    total: int = 2 * sum(map(mul, series[:half], reversed(series))) + middle
+    return total
+
+
+Expansion = FloatExpansion | IntegerExpansion

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
+
 from ...checker.core.context import Box
 from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.tube import Piece, Tube
@@ -15,7 +17,7 @@ from .floats import Array, as_floats
 from .implicit import implicit_piece
 from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
-from .taylor import ArbExpansion, Expansion, FloatExpansion
+from .taylor import Expansion, FloatExpansion, IntegerExpansion
 from .tube_field import TubeField
 
 R = TypeVar("R")
@@ -26,6 +28,8 @@ COARSEST_BITS = 26  # enough for the bound and the plot
 LOOSEST_BITS = 11  # relative to the width of a box
 MOST_CORNER_WORK = 3_000
 MOST_WORK_HERE = 1e9  # some tenths of a second
+MOST_TRIES = 12
+SLACK_BITS = 6  # by which a piece's defect may pass the tolerance
 FIRST_STRIDE = 24  # an orbit that needs fewer pieces is not stiff
 STRIDE = 6  # an implicit piece costs as much as so many of Taylor's
 
@@ -49,15 +53,28 @@ class Track:
         self.horizon: Fraction | None = None  # if set, errors are expected to decay until then as they do now
         self.time = Fraction(0)
         self.written_bytes = 0  # about what the pieces will take in the certificate
-        self.step = Fraction(1, 16)
+        self.blurred = False  # whether it ended because, in a stiff valley, its own error hid the rate
         self.now = self.tube.opening(64)
         self.first_magnitude = self.magnitude
         self._rate = 0.0
+        self._extra_bits = 0.0  # what cancellation in the field has been seen to cost
         self._long_step: Fraction | None = None
         self._next_stride, self._patience = FIRST_STRIDE, 4
         self.levels: Array | None = None  # κ(ξ), if floats can hold it
         with suppress(OverflowError):
             self.levels = as_floats(self.tube.levels(64)[0], 64, self.tube.shape)
+        self.step = self._first_step()  # of Taylor's method
+
+    @np.errstate(all="ignore")
+    def _first_step(self) -> Fraction:
+        """The time in which the field, or the state, changes by about its own size."""
+        speed = 0.0
+        with suppress(OverflowError):
+            if self.levels is not None:
+                point, floats = as_floats(self.now.curve, self.now.precision, self.tube.shape), self.field.floats
+                velocity = np.abs(floats.gradient(self.tube.shape, point, self.levels)).max() / 2**self.scale
+                speed = float(velocity + np.abs(floats.hessian(point, self.levels)).max())
+        return short_power(-math.log2(speed)) if 0 < speed < math.inf else Fraction(1, 16)
 
     @property
     def magnitude(self) -> float:
@@ -89,7 +106,9 @@ class Track:
         if not self.tube.shape.parameters:
             if self.horizon is not None and self._rate < 0:
                 decay = clipped(Fraction(-self._rate) * (self.horizon - self.time - 2 * self.step))
-                return floor + max(0, min(decay * 0.9 / math.log(2), self.accuracy - COARSEST_BITS))
+                # In a stiff valley an error changes the rate by as much more as the steps are shorter.
+                coarsest = max(COARSEST_BITS, 20 - log2(self.step) - log2(self._rate))
+                return floor + max(0, min(decay * 0.9 / math.log(2), self.accuracy - coarsest))
             return max(floor, min(error - 6, floor + 8))
         spread = self.spread
         size = spread - self.scale
@@ -102,15 +121,15 @@ class Track:
                 return expansion
         if self.tube.shape.parameters:
             raise OverflowError("a box has left the range of floats")
-        precision = (bits + order + 40) // 32 * 32
-        return ArbExpansion(self.field.exact, self.now, self.tube.levels(precision), order, self.step, precision)
+        precision = IntegerExpansion.precision_for(bits, order)
+        return IntegerExpansion(self.field.exact, self.now, self.tube.levels(precision), order, self.step, precision)
 
     def _reach(self, expansion: Expansion, tolerance: float) -> float:
         """log₂ of the longest step, in units of the last, that keeps truncation and rounding within the tolerance."""
         sizes, order = expansion.sizes, len(expansion.sizes) - 1
         truncation = ((tolerance - math.log2(k) + 1 - sizes[k]) / k for k in (order - 1, order))
         rounding = ((tolerance + expansion.working_bits - 1 - sizes[k]) / k for k in range(1, order))
-        return min(3 if self.pieces else 20, *truncation, *rounding)
+        return min(expansion.most_growth, *truncation, *rounding)
 
     def _within_deadline(self, attempt: Callable[[], R], order: int, bits: int) -> R:
         """The checker's arithmetic has no checkpoints, and with many digits one product of it takes seconds."""
@@ -121,7 +140,7 @@ class Track:
         """Add a piece that ends by this time, unless the error can no longer be held."""
         if len(self.pieces) >= self._next_stride and (until is None or until - self.time > STRIDE * self.step):
             if self._stride(until):
-                return True
+                return not self.blurred
             self._long_step, self._next_stride = None, len(self.pieces) + self._patience
             self._patience += self._patience // 2
         return self._taylor_step(until)
@@ -129,46 +148,67 @@ class Track:
     def _stride(self, until: Fraction | None) -> bool:
         """Where stiffness keeps Taylor's steps short, an implicit piece may be far longer."""
         tolerance, length = self.tolerance(), self._long_step or STRIDE * self.step
-        order = math.ceil(0.2 * (self.scale - tolerance)) + 2
+        bits = math.ceil(self.scale - tolerance)
         while length >= STRIDE * self.step / (2 if self._long_step else 1):
             used = length if until is None else min(length, until - self.time)
-            attempt = partial(implicit_piece, self.tube, self.now, used, order, tolerance, self._rate)
-            fitted, room = self._within_deadline(attempt, order, 5 * order)
+            attempt = partial(
+                implicit_piece, self.tube, self.now, self.pieces[-1], used, tolerance, self._rate, self._extra_bits
+            )
+            fitted, room = self._within_deadline(attempt, bits // 5 + 2, bits)
             length = short_power(log2(used) + room)
             if fitted is not None:
                 self._long_step = length
                 self.append(fitted)
+                # Shorter steps would only put off the end: the error feeds its own growth.
+                self.blurred = self.time != until and 4 * fitted.blur > max(1 / used, -4 * fitted.piece.rate)
                 return True
         return False
 
     def _taylor_step(self, until: Fraction | None) -> bool:
-        tolerance = self.tolerance()
+        self._extra_bits = max(0, self._extra_bits - 0.5)
+        for _ in range(3):
+            fitted, lacking = self._taylor_piece(until)
+            if not lacking:
+                break
+            self._extra_bits += lacking
+        if fitted is not None:
+            self.append(fitted)
+        return fitted is not None
+
+    def _taylor_piece(self, until: Fraction | None) -> tuple[Fitted | None, float]:
+        """A piece; and, if its defect is too large and does not fall with its length, the bits that it lacks."""
+        tolerance, is_box = self.tolerance(), bool(self.tube.shape.parameters)
         depth = self.scale - tolerance
         # For a point a piece's fixed cost outweighs its products, so a higher order and fewer pieces pay.
-        order = math.ceil(0.42 * depth) + (2 if self.tube.shape.parameters else 16)
+        order = math.ceil(0.42 * depth) + (2 if is_box else 16)
         # Rounding the k-th coefficient costs k times as much in the derivative.
-        bits = math.ceil(depth + 2 * math.log2(order) - 2 + max(0, log2(self.step) - 3))
+        bits = math.ceil(depth + self._extra_bits + 2 * math.log2(order) - 2 + max(0, log2(self.step) - 3))
         if not self.pieces:
             self.now = self.tube.opening(max(64, bits + GUARD_BITS))
-        expansion = self._expand(order, depth, bits)
+        expansion = self._expand(order, depth + self._extra_bits, bits)
         if not all(size < math.inf for size in expansion.sizes):
-            return False
-        length = short_power(self._reach(expansion, tolerance) + log2(self.step))
+            return None, 0
+        length, last = short_power(self._reach(expansion, tolerance) + log2(self.step)), math.inf
         if self._rate > 0:
             length = min(length, short_power(math.log2(8 / self._rate)))
-        for _ in range(3):
+        for _ in range(3 if is_box else MOST_TRIES):
             used = length if until is None else min(length, until - self.time)
             curve = expansion.curve(used / self.step, bits)
             attempt = partial(fit, self.tube, self.now, curve, bits, used, self._rate)
             fitted = self._within_deadline(attempt, order, bits)
-            if fitted is not None:
-                self.step = length
-                self.append(fitted)
-                return True
-            if self._rate > 0 and log2(self.now.error) > self.spread - 4 > -math.inf:
+            if fitted is None and self._rate > 0 and log2(self.now.error) > self.spread - 4 > -math.inf:
                 break  # the error itself now drives the rate up, and shorter steps would only follow its blow-up
-            length = short_power(log2(used) - 2)
-        return False
+            if fitted is not None:
+                # The last coefficients may promise too much, as where a high power is about to take over.
+                excess = 0 if is_box else log2(fitted.drift) - tolerance
+                if excess <= SLACK_BITS:
+                    self.step = length
+                    return fitted, 0
+                if excess > last - 3:
+                    return fitted, excess + 4
+                last = excess
+            length = short_power(log2(used) - (1 if fitted else 2))
+        return None, 0
 
     def append(self, fitted: Fitted) -> None:
         piece = fitted.piece

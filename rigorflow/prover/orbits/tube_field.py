@@ -11,6 +11,8 @@ from ...checker.tubes.goals import Goals
 from .floats import FloatField
 from .numbers import log2
 
+MOST_EXTENT = 150
+
 
 def _typical(poly: Poly, derivatives: int, scale: Fraction) -> Fraction:
     """Roughly the size of a derivative of this order, where the variables are of this scale."""
@@ -35,6 +37,9 @@ class TubeField:
 
     def __init__(self, system: System, weight: Fraction, goals: Goals | None = None) -> None:
         self.exact, self.weight, self.goals = Field(system, weight), weight, goals
+        sizes = [log2(value) for monomial, value in system.loss.terms.items() if monomial] or [0.0]
+        # How far the loss's coefficients may move its features, and its time scales, from 1: both as log₂.
+        self.extent, self.slowness = min(max(sizes) - min(sizes), MOST_EXTENT), max(0, -min(sizes))
 
     @cached_property
     def floats(self) -> FloatField:

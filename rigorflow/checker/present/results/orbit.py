@@ -18,11 +18,22 @@ from .limit_names import names_global_minimum, names_local_minimum
 
 # What the search says of why it stopped early, and what may help. Nothing is proved by it.
 ADVICE = {
-    "growth": "the orbit grows so fast that it seems to blow up; ask for an earlier time",
-    "spread": "the enclosure grew too wide, as it does on or near the boundary of a basin; try a smaller box",
+    "growth": "the orbit grew ever faster while the steps shrank, so it seems to blow up; ask for an earlier time",
+    "escape": "the orbit went over 10^12 times as far out as its start, and was not at rest; ask for a finite time",
+    "range": "the numbers of the next step were too large for the arithmetic; ask for an earlier time, or rescale",
+    "spread": "the enclosure grew too wide; try a smaller box, or an earlier time",
+    "precision": "the errors outgrew the highest precision that is tried; ask for an earlier time",
+    "saddle": "an orbit stayed by a saddle, as on the boundary of a basin, until its errors grew too large; "
+    "try another start, or an earlier time",
+    "basins": "starts in the box were seen to reach different limits; try a smaller box, or a finite time",
+    "stiff": "the loss is so stiff there that the enclosure's width hides its curvature; "
+    "try a smaller box, or an earlier time",
+    "step": "no further step could be bounded, though the enclosure was still narrow; ask for an earlier time",
     "no-trap": "the orbit was not seen to come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
-    "size": "the tube needs too many pieces, as a stiff or very long orbit does; ask for an earlier time",
+    "size": "the tube reached the limit on its pieces or its bytes; ask for an earlier time, or fewer digits",
     "time": "the time ran out, or the search was interrupted",
+    "time-limit": "the time ran out; allow more time, or ask for less",
+    "interrupted": "the search was interrupted",
 }
 
 

@@ -1,0 +1,43 @@
+"""What was seen where a track stopped short."""
+
+import numpy as np
+
+from ...runtime.deadline import TIME_LIMIT, stopped
+from .floats import as_floats
+from .numbers import log2
+from .track import Track
+
+NARROW_BITS = 20
+
+
+@np.errstate(all="ignore")
+def _is_by_saddle(track: Track) -> bool:
+    """Whether the field is no larger than the track's error explains, and some direction leads downhill."""
+    if track.levels is None or not track.in_float_range:
+        return False
+    floats, shape = track.field.floats, track.tube.shape
+    point = as_floats(track.now.curve, track.now.precision, shape)
+    hessian = floats.hessian(point, track.levels)
+    if not np.isfinite(hessian).all():
+        return False
+    values, vectors = np.linalg.eigh(hessian)
+    pull = -values[0]
+    slopes = vectors.T @ floats.gradient(shape, point, track.levels)[:, 0]
+    distance = float(np.linalg.norm(slopes / np.maximum(np.abs(values), pull)))
+    return pull > 1e-12 * np.abs(values).max() and log2(distance) <= log2(track.now.error) + 1
+
+
+def cause(track: Track, reason: str) -> str:
+    """The reason that a run gave, made as exact as the end of its track allows."""
+    if reason == "time":
+        return "time-limit" if stopped() == TIME_LIMIT else "interrupted"
+    if reason != "spread":
+        return reason
+    is_point = all(low == high for low, high in track.tube.start)
+    if is_point and _is_by_saddle(track):
+        return "saddle"
+    if track.blurred:
+        return "stiff"
+    if not is_point:
+        return "spread"
+    return "step" if log2(track.now.error) < track.scale - NARROW_BITS else "precision"
