@@ -1,10 +1,12 @@
 """Coq accepts what is exported, the theorems mean what they should, and false ones fail."""
 
 import json
+from pathlib import Path
 
 import pytest
 
-from rigorflow.coq.document import coq_document
+from rigorflow.checker.present.verdict import check
+from rigorflow.coq.document import coq_document, proved_in_coq
 from tests.checker.support import checked
 from tests.coq import support
 from tests.coq.support import STANDARD_AXIOMS, assert_proved, axioms, changed, failing_statement, run_coq
@@ -32,6 +34,15 @@ Print Assumptions both.
 
 def test_every_kind_of_step_is_proved(tmp_path):
     assert_proved(exported(support.quartic(), support.logic(), support.definitions(), support.rates()), tmp_path)
+
+
+def test_what_enclosures_prove_is_a_hypothesis(tmp_path):
+    verdict = check((Path(__file__).parents[1] / "fixtures" / "format-1" / "analyze-levels.json").read_bytes())
+    text, claims = coq_document(verdict).text, verdict.sections[0].claims
+    outright = [claim.rule.name for claim, proved in zip(claims, proved_in_coq(verdict)[0], strict=True) if proved]
+    assert outright == ["bounded"]
+    assert " HYPOTHESES, as step_" in support.header(text)
+    assert_proved(text, tmp_path)
 
 
 def test_no_name_is_special(tmp_path):

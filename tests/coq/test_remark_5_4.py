@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from rigorflow.checker.dynamics.measure import thin
 from rigorflow.checker.present.verdict import check
 from rigorflow.coq.document import coq_document, proved_in_coq
+from rigorflow.coq.rules import TRANSLATIONS
 from tests.coq.support import assert_proved, changed, failing_statement, header, trusting
 
 # Written from the mathematics: the loss multiplied out, and two of the claims with no definition of the remark's.
@@ -70,6 +72,14 @@ def test_coq_proves_each_claim_but_those_about_stable_manifolds_and_connections(
     left_out = {claim.rule.name for claim, outright in zip(claims, proved, strict=True) if not outright}
     assert left_out == {"attracts", "normally-hyperbolic", "joins", "separates", "ray", "symmetry"}
     assert [status == "proved" for status in re.findall(r"Claim \d+ \((\w+)", header(text))] == list(proved)
+
+
+def test_the_remark_is_not_stated_where_a_step_of_its_proof_is_only_assumed(verdict, monkeypatch):
+    monkeypatch.delitem(TRANSLATIONS, thin)
+    document = coq_document(verdict)
+    assert (document.named, document.hypotheses) == ((), 1)
+    assert "OneDimension" not in document.text
+    assert re.search(rf"HYPOTHESES {title_of(verdict, 'thin')}, as step_\d+\): Almost every", header(document.text))
 
 
 def test_a_changed_coefficient_of_the_certificates_loss_fails(text, tmp_path):
