@@ -43,6 +43,11 @@ def test_an_irrational_least_loss_is_that_of_eckart_and_young(command, tmp_path)
     assert command("verify", tmp_path / "out.json", "--json").json["certificates"][0]["result"] == outcome.json
 
 
+@pytest.mark.parametrize(("loss", "least"), [("(x*y - 1)^2 + 10^30", 10**30), ("(x*y - 1)^2/10^400", 0)])
+def test_losses_that_no_float_tells_apart(loss, least):
+    assert analyze(loss, "x y").least_loss == (least, least)
+
+
 def test_the_least_loss_from_a_list():
     # The minima are at 2 and −1, with the losses −32 and −5.
     result = analyze("3*x^4 - 4*x^3 - 12*x^2", "x")
@@ -60,7 +65,9 @@ def test_a_false_claim_is_not_proved_even_if_the_samples_mislead(loss, variables
 
 
 def test_a_guess_that_is_no_critical_value(monkeypatch):
-    monkeypatch.setattr(final_loss, "sample_minima", lambda _: [Sample((0.0, 0.0), 0.5, 1e-7, True)])
+    monkeypatch.setattr(
+        final_loss, "sample_minima", lambda _: [Sample((0.0, 0.0), Fraction(1, 2), Fraction(1, 10**7), True)]
+    )
     with pytest.raises(rigorflow.Undecided, match="at the critical value 0, and none"):
         Proof(PRODUCT).one_loss()
 

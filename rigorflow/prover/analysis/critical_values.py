@@ -44,9 +44,9 @@ class IsolatedRoot:
     high: Fraction | None
 
     @staticmethod
-    def nearest(polynomial: Poly, guess: float) -> IsolatedRoot:
+    def nearest(polynomial: Poly, guess: Fraction) -> IsolatedRoot:
         roots = real_roots(polynomial)
-        value = min(roots, key=lambda root: abs(root - Fraction(guess)))
+        value = min(roots, key=lambda root: abs(root - guess))
         lower, higher = [root for root in roots if root < value], [root for root in roots if root > value]
         low = short_between((lower[-1] + value) / 2, value) if lower else None
         high = short_between(value, (value + higher[0]) / 2) if higher else None

@@ -85,7 +85,7 @@ def prove_ends_below(derivation: Derivation, samples: Sequence[Sample]) -> EndsB
     """Almost every orbit ends below a loss that is a little above the highest sample's."""
     highest = _sampled(derivation, samples)[-1]
     for margin in MARGINS:
-        loss, room = Fraction(highest.loss), Fraction(highest.error) * margin
+        loss, room = highest.loss, highest.error * margin
         with suppress(Undecided):
             prove_ceiling(derivation, ceiling := short_between(loss + room, loss + 2 * room))
             return derivation.take(ends_below, {"ceiling": ceiling})

@@ -21,7 +21,7 @@ from ..derivation import Derivation
 from .branches import ABSURD, Branch
 from .critical_values import IsolatedRoot, real_roots
 from .exclusion import MOST_MONOMIALS, Exclusion
-from .samples import Sample
+from .samples import Sample, approximately
 from .symmetries import slicing_fields
 
 EXTRA_DEGREES = 4  # beyond that of the loss, up to which the polynomial of critical values is sought
@@ -30,7 +30,7 @@ WORK_FOR_CRITICAL_VALUES = 60_000_000  # in the checker's units
 
 
 def _values(level: Poly) -> str:
-    roots = [f"{float(root):.6g}" for root in real_roots(level)]
+    roots = [approximately(root) for root in real_roots(level)]
     if not roots:
         return "some complex critical values"
     return f"the critical value{'s' if len(roots) > 1 else ''} {listed(roots)}"
@@ -108,7 +108,7 @@ class Levels:
 
     def _close_level(self, branch: Branch, level: Poly, lowest: Sample) -> Branch:
         """The branch in which the loss is a root of this level, closed."""
-        if self._least is None and any(abs(root - Fraction(lowest.loss)) <= lowest.error for root in real_roots(level)):
+        if self._least is None and any(abs(root - lowest.loss) <= lowest.error for root in real_roots(level)):
             self._least = IsolatedRoot.nearest(level, lowest.loss)
         if self._least is not None and self._least.polynomial == level:
             bounds = self._least.bounds(self._loss)

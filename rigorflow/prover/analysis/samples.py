@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Context
 from fractions import Fraction
 
 import numpy as np
@@ -19,18 +20,23 @@ STARTS = 24
 SPREADS = (0.5, 1.0, 2.0)  # of the starts, in natural lengths
 
 
+def approximately(value: Fraction) -> str:
+    """To five digits, however large or small."""
+    return f"{Context(prec=5).divide(value.numerator, value.denominator).normalize():g}"
+
+
 @dataclass(frozen=True)
 class Sample:
     """What seems to be a local minimum."""
 
     point: tuple[float, ...]
-    loss: float
-    error: float  # losses that differ by less are taken to be equal
+    loss: Fraction
+    error: Fraction  # losses that differ by less are taken to be equal
     degenerate: bool
 
     @property
     def shown(self) -> str:
-        return f"{round(self.loss / self.error) * self.error:.5g}"
+        return approximately(round(self.loss / self.error) * self.error)
 
 
 def _evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
@@ -64,14 +70,13 @@ def sample_minima(system: System) -> list[Sample]:
     chance, found = np.random.default_rng(0), []
     for number in range(STARTS):
         start = chance.normal(0, SPREADS[number % len(SPREADS)], len(names))
-        # A descent that escapes overflows, and so does a number that no float can hold.
+        # A descent that escapes overflows.
         with np.errstate(all="ignore"), suppress(ValueError, OverflowError):
             options = {"gtol": 1e-8, "maxiter": 100}
             end = minimize(lambda x: value(x)[0], start, (), "trust-exact", gradient, hessian, options=options)
             curvatures = np.linalg.eigvalsh(end.hess)
             if np.abs(end.jac).max() < 1e-6 and curvatures[0] > -1e-4:
-                level = float(Fraction(end.fun) / size + constant)
-                error = float(1e-7 / size) + 1e-13 * abs(level)
+                level, error = Fraction(end.fun) / size + constant, Fraction(1, 10**7) / size
                 point = tuple(float(x * unit) for x, unit in zip(end.x.tolist(), units, strict=True))
                 found.append(Sample(point, level, error, bool(curvatures[0] < 1e-4)))
     return sorted(found, key=lambda sample: sample.loss)

@@ -54,6 +54,7 @@ def test_curvatures_are_added_to_the_squares():
     "rest",
     [
         [(0, 0, "-1/9")],
+        [(0, 1, "1"), (0, 0, "0"), (1, 1, "0")],
         [(0, 0, "1"), (0, 1, "1/2")],
         [(1, 1, "1"), (0, 1, "-1/2")],
         [(0, 0, "1"), (0, 1, "-1/2")],
@@ -150,6 +151,7 @@ def test_one_loss_or_a_zero_of_an_invariant():
         ({"invariants": ["x"]}, "not an invariant"),
         ({"invariants": ["l - 1"]}, "may not be used here"),
         ({"fields": [SCALING]}, "is unknown"),
+        ({"polynomial": "l - 1", "enclosure": ["1", "1"]}, FALSE),
         ({"polynomial": "0"}, "must not be constant"),
         ({"polynomial": "l^2"}, "repeated factor"),
         ({"polynomial": "l + x"}, "may not be used here"),
@@ -167,6 +169,12 @@ def test_one_loss_or_a_zero_of_an_invariant():
 def test_a_forged_single_loss(changes, reason):
     with refused(reason):
         flat(**changes)
+
+
+def test_a_zero_of_an_invariant_need_meet_no_bound():
+    witness = {"unknown": "l", "invariants": ["x^2 - y^2"], "polynomial": "l", "enclosure": ["0", "0"], "low": "-1"}
+    clauses = clause("", "l = 0, x^2 = y^2"), clause("", "l >= -1, x^2 = y^2")
+    assert product().run_strictly("landscapes.one-loss", witness, *clauses) == OneLoss(ZERO, (poly("x^2 - y^2"),))
 
 
 def test_a_condition_on_the_loss_is_a_hypothesis():
@@ -224,10 +232,16 @@ class TestLeastLoss:
 
     def test_each_end_is_the_least_of_its_kind(self):
         fact = self.toy.needs_each("landscapes.least-loss", {"sets": ["A", "C"]}, *self.premises())
+        assert fact == LeastLoss(False, Interval(Fraction(-40), Fraction(-32)))
         assert self.toy.says(fact) == "In the whole space, the loss has a least value, which lies in [−40, −32]."
         assert self.toy.says(LeastLoss(True, Interval.of(-3))).endswith(
             "leaf, the loss has a least value, which is −3."
         )
+
+    def test_an_attractor_of_a_leaf_is_not_one_of_the_whole_space(self):
+        premises = [Attracts(True, fact.region) if isinstance(fact, Attracts) else fact for fact in self.premises()]
+        with refused("Attracts about A is missing"):
+            self.toy.run("landscapes.least-loss", {"sets": ["A", "C"]}, *premises)
 
     @pytest.mark.parametrize(
         ("sets", "level", "reason"),
