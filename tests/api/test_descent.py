@@ -10,7 +10,7 @@ import sympy
 
 import rigorflow
 from rigorflow.builder import Proof, certify
-from rigorflow.prover.descent import maxima
+from rigorflow.prover.descent import maxima, outcome
 from rigorflow.runtime.deadline import INTERRUPTED
 from tests.api.test_results import stopping_after
 
@@ -172,3 +172,12 @@ def test_the_result_needs_numbers(wells, certificates, tmp_path):
     file = json.loads((certificates / "remark-4.3-descent.json").read_bytes())
     del file["name"]
     assert "without parameters" in verified(file | {"result": "descent"}, tmp_path)["reason"]
+
+
+def test_a_list_serves_where_the_loss_at_second_order_points_is_not_found(monkeypatch):
+    def fails(*_, **__):
+        raise rigorflow.Undecided("not found")
+
+    monkeypatch.setattr(outcome, "prove_one_loss", fails)
+    result = rigorflow.descent({"variables": ["x"], "loss": "(x^2 - 1)^2"}, radius=1)
+    assert result.almost_all_reach_global_minimum and b"outcomes.no-spurious" in result.certificate.data

@@ -17,6 +17,7 @@ from ..analysis.final_loss import prove_one_loss
 from ..analysis.landscape import Landscape
 from ..analysis.questions import DIGITS
 from ..analysis.samples import Sample, sample_minima
+from ..analysis.symmetries import lies_on_continuum
 from ..critical_points import list_critical_points
 from ..derivation import Derivation
 
@@ -43,13 +44,13 @@ def _from_second_order_points(derivation: Derivation, samples: Sequence[Sample])
 
 
 def _searches(derivation: Derivation) -> list[Callable[[], list[Fact]]]:
-    """The likeliest first. Only a list can show that the answer is no, and with an invariant there is none."""
+    """The first gives up at once if samples end at different losses. Only a list can show that the answer is no."""
     system = derivation.context.system
     samples = sample_minima(system)
-    by_list, by_loss = partial(_from_a_list, derivation), partial(_from_second_order_points, derivation, samples)
-    if system.invariants:
-        return [by_loss]
-    return [by_loss, by_list] if any(sample.degenerate for sample in samples) else [by_list, by_loss]
+    searches: list[Callable[[], list[Fact]]] = [partial(_from_second_order_points, derivation, samples)]
+    if not (system.invariants or lies_on_continuum(system, samples)):
+        searches.append(partial(_from_a_list, derivation))
+    return searches
 
 
 def prove_outcome(derivation: Derivation) -> list[Fact]:
