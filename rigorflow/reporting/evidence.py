@@ -22,6 +22,7 @@ from ..models.terms import Scope, leaf
 from .enclosures import enclose
 from .pointers import Place
 from .sources import Source
+from .tex import tex_name
 
 LAYOUT = re.compile(r"\\\\|\\q?quad|\\bigg?[lr]|\\[,;! ]|\{\}|&")
 NAME = r"[A-Z]\([+0-]+\)|∇L|∂_.L|\\dot .|\#[0-9]+|[A-Za-zΑ-ω](?:_\{[0-9]+\}|_[^{])?"
@@ -107,6 +108,13 @@ class Evidence:
                 raise self._fail(f"it did not prove: {json.dumps(wanted, ensure_ascii=False)}")
             places |= {place for place, record in self._claims.items() if _matches(record, wanted)}
         return places
+
+    def in_coq(self, tie: str) -> str:
+        """Fail unless the export ends with the theorem that the first word names. The rest says what it proves."""
+        title, _, words = tie.partition(" ")
+        if self.source.coq is None or title not in self.source.coq.named:
+            raise self._fail(f"the Coq export lacks {title}")
+        return f"Coq's {tex_name(title)} proves {words}"
 
     def free(self, names: str) -> None:
         """Symbols for which identities must hold at all values."""

@@ -4,6 +4,7 @@
 %% from A | B [part]                  what follows leans on the first of these certificates that is present
 %% proved: KIND {FIELDS}              the named theorem must have such a record; "a|b" asks for both
 %% gives: KIND {FIELDS}               the same, and the next ⟪statements⟫ points to it
+%% coq: THEOREM WORDS                 the next ⟪statements⟫ says that this theorem of the Coq export proves WORDS
 %% free: NAMES, %% where: PLACE       see `Evidence.free` and `Evidence.restrict`
 %% check: EQUATION                    an identity that must hold, and is not printed
 ⟦EQUATION⟧                            an identity that must hold, and is printed
@@ -50,13 +51,14 @@ class Prose:
 
     def render(self, text: str, slots: Mapping[str, str], latex: bool = True) -> str:
         parts, slots, leaning = [], dict(slots), list[Evidence]()
-        cited = set[Place]()
+        cited, restated = set[Place](), list[str]()
 
         def filled(slot: re.Match[str]) -> str:
             if slot[1] != "statements":
                 return slots[slot[1]]
-            text = pointer(leaning[-1].source, cited)
+            text = pointer(leaning[-1].source, cited, *restated)
             cited.clear()
+            restated.clear()
             return text
 
         def verified(formula: re.Match[str]) -> str:
@@ -72,6 +74,8 @@ class Prose:
                 source = next(self.named[name] for name in names.split(" | ") if name in self.named)
                 leaning.append(Evidence(source, int(part.rstrip("]") or 0)))
                 slots["certificate"] = source.citation
+            elif directive == "coq":
+                restated.append(leaning[-1].in_coq(argument))
             elif directive == "gives":
                 cited |= leaning[-1].require(argument)
             else:

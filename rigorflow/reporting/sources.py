@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..checker.present.verdict import Verdict
+from ..coq.document import Document, coq_document, proved_in_coq
 from .formulas import SPELLED_OUT
 from .tex import tex_name
 
@@ -40,9 +42,15 @@ class Source:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
-    @property
-    def proved_in_coq(self) -> frozenset[tuple[int, int]]:
-        return frozenset()
+    @cached_property
+    def in_coq(self) -> set[tuple[int, int]]:
+        """The section and the index of each claim that its export proves with no hypothesis."""
+        sections = enumerate(proved_in_coq(self.verdict))
+        return {(section, index) for section, claims in sections for index, proved in enumerate(claims) if proved}
+
+    @cached_property
+    def coq(self) -> Document | None:
+        return coq_document(self.verdict) if self.in_coq else None
 
     @property
     def label(self) -> str:

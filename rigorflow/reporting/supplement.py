@@ -19,7 +19,7 @@ from ..checker.enclosures.points import Enclosed
 from ..checker.icl.models import ISSERLIS
 from ..checker.tubes import theorems as tubes
 from ..checker.tubes.orbits import Orbit
-from .bundle import bundle, command_words
+from .bundle import bundle, command_words, coq_files
 from .byline import Byline
 from .constants_table import constants_macros, constants_table
 from .evidence import Evidence
@@ -117,6 +117,7 @@ class Report:
             "narrated": any(source.narrated for source in sources),
             "theorems": self._theorems,
             "figures": self.figures,
+            "coq": any(source.coq for source in sources),
             "leaf": any(section.context.leaf for source in sources for section in source.verdict.sections),
             "final": self._byline.final,
             "lemmas": lemmas or prose.given & {*chain.from_iterable(SECTIONS.values())},
@@ -189,6 +190,7 @@ class Report:
             texts[name] = self._prose.render(template(name), slots, latex=name.endswith(".tex"))
         if "paper" in self._prose.given:
             texts |= self._for_the_paper(slots)
+        slots["coq commands"] = "\n".join(f"    coqc coq/{name}" for name in coq_files(sources))
         slots["first certificate"] = sources[0].bundled_name
         ancillary = bundle(sources, self._prose.render(template("bundle.md"), slots, latex=False))
         return {name: text.encode() for name, text in texts.items()} | {f"anc/{k}": v for k, v in ancillary.items()}

@@ -65,6 +65,14 @@ def test_each_item_points_to_the_statements_that_give_it(folder, command, certif
     assert f"{number}. Almost every orbit" in command("verify", certificates / "remark-5.4.json", "--full").out
 
 
+def test_the_bundle_holds_the_coq_proofs_that_the_items_cite(folder):
+    text, readme = text_of(folder, "supplement.tex"), text_of(folder, "anc/README.md")
+    proofs = " ".join(text_of(folder, f"anc/{name}") for name in re.findall(r"coqc (\S+)", readme))
+    assert all(f"Theorem {name} " in proofs for name in ("remark_5_4", "connections_5_4", "remark_4_3"))
+    assert re.search(r"converges to an \$A\$\. \\statements{[^}]*; proved in Coq too}", text)
+    assert re.search(r"which parts the two basins\. \\statements{[^}]*; not in Coq}", text)
+
+
 @pytest.mark.parametrize("option", ["--title", "--author"])
 def test_a_blank_title_or_author_is_refused(command, certificates, tmp_path, option):
     failed = command("report", certificates / "model.json", "--out", tmp_path / "out", option, " ")

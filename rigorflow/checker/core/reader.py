@@ -85,6 +85,14 @@ def as_integer(value: object) -> int:
     return value
 
 
+def as_long_integer(value: object) -> int:
+    """A JSON integer or, if it is too long for that, a string."""
+    number = as_number(value) if isinstance(value, str) else as_integer(value)
+    if number.denominator != 1:
+        raise Refusal("expected an integer")
+    return number.numerator
+
+
 def as_index(value: object, length: int) -> int:
     index = as_integer(value)
     if not 0 <= index < length:

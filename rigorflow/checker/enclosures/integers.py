@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import lcm
 
 from ..core import limits
-from ..core.limits import demand, make_room, spend
+from ..core.limits import make_room, spend
 from ..core.poly import size_in_bits
-from ..core.reader import as_index, as_integer, as_list, as_number
+from ..core.reader import as_index, as_list, as_long_integer
 
 
 def pay_for_products(count: int, left_bits: int, right_bits: int) -> None:
@@ -40,10 +40,7 @@ def as_bits(value: object) -> int:
 
 
 def as_integers(value: object) -> list[int]:
-    """A list of integers, each a JSON integer or, if it is too long for that, a string."""
-    numbers = [as_number(entry) if isinstance(entry, str) else as_integer(entry) for entry in as_list(value)]
-    demand(all(number.denominator == 1 for number in numbers), "expected integers")
-    return [number.numerator for number in numbers]
+    return list(map(as_long_integer, as_list(value)))
 
 
 def as_integer_rows(value: object) -> list[list[int]]:

@@ -7,7 +7,7 @@ from ..core import layers
 from ..core.atoms import Atom, gt, le
 from ..core.limits import demand
 from ..core.poly import Poly, pay_for_number, size_in_bits
-from ..core.reader import Fields, as_identifier, as_integer, as_list, as_number, as_text
+from ..core.reader import Fields, as_identifier, as_list, as_long_integer, as_number, as_text
 from ..core.syntax import write_poly
 from ..core.system import Model, System
 from ..core.theorem import Theorem
@@ -72,7 +72,7 @@ def derive(description: object, used: set[str]) -> System:
     fields = Fields(description)
     name = fields.take("name", as_text)
     demand(name in LARGEST_DIMENSION, "the model is unknown")
-    length = fields.optional("N", as_integer)
+    length = fields.optional("N", as_long_integer)
     demand(length is None or length >= 1, "N must be a positive integer")
     given = fields.optional("cov", lambda value: _read_covariance(value, LARGEST_DIMENSION[name]))
     fields.finish()

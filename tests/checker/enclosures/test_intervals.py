@@ -129,7 +129,7 @@ def test_reading():
     for bad in (["1", "0"], ["0"], ["0", "1", "2"]):
         with refused("a low end, then a high end"):
             iv.as_interval(bad)
-    with refused("expected integers"):
+    with refused("expected an integer"):
         integers.as_integers([1, "1/2"])
     with refused("expected an integer"):
         integers.as_integers([True])

@@ -8,6 +8,7 @@ from math import prod
 import flint
 import pytest
 
+from rigorflow.builder import Proof, certify
 from rigorflow.checker.core.syntax import write_atom, write_poly
 from rigorflow.checker.icl.models import derive, is_positive_definite
 from tests.checker.support import atom_list, checked, poly, refused, value_at
@@ -211,3 +212,9 @@ def test_indices_are_parted_from_ten_dimensions_on(size, last_entry):
     identity = [[str(int(i == j)) for j in range(size)] for i in range(size)]
     system = derive({"name": "icl-simplified", "N": 1, "cov": identity}, set())
     assert (system.model.name, system.variables[-2]) == ("icl-simplified", last_entry)
+
+
+def test_a_context_too_long_for_a_float_is_written_and_read_exactly():
+    proof = Proof("icl-1d", set={"N": 10**17 - 1})
+    proof.claim(proof.apply("invariant", function=proof.invariants["kappa"]))
+    assert "N = 99999999999999999." in certify(proof).verdict.setting(0)[0]
