@@ -21,6 +21,8 @@ NARRATED = (
     "scaling",
     "remark-4.3",
     "remark-4.3-example",
+    "remark-5.4-descent",
+    "remark-4.3-descent",
     "review-checks",
     "full-model",
     "spurious-minimum",

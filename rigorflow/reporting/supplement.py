@@ -17,6 +17,7 @@ from ..checker.elimination.lists import ELIMINATION
 from ..checker.enclosures import theorems as enclosures
 from ..checker.enclosures.points import Enclosed
 from ..checker.icl.models import ISSERLIS
+from ..checker.iterates import theorems as iterates
 from ..checker.tubes import theorems as tubes
 from ..checker.tubes.orbits import Orbit
 from .bundle import bundle, command_words, coq_files
@@ -38,6 +39,7 @@ SECTIONS = {
     "one_dimension.tex": ("remark-5.4-convergence", "remark-5.4"),
     "scaling.tex": ("scaling",),
     "simplified.tex": ("remark-4.3", "remark-4.3-example"),
+    "descent.tex": ("remark-5.4-descent", "remark-4.3-descent"),
     "checks.tex": ("review-checks",),
     "full.tex": ("full-model", "spurious-minimum"),
 }
@@ -49,6 +51,8 @@ CITATIONS = {
     dynamics.CENTRE_STABLE: "hirsch1977invariant,panageas2016gradient",
     dynamics.NORMALLY_HYPERBOLIC: "aulbach1984continuous,hirsch1977invariant",
     enclosures.KRAWCZYK: "rump2010verification",
+    iterates.DESCENT_CONVERGES: "absil2005convergence",
+    iterates.CENTRE_STABLE_MAP: "hirsch1977invariant,panageas2016gradient",
     ISSERLIS: "isserlis1918formula",
 }
 # The key of each lemma in lemmas.tex, by the theorem that calls for it.
