@@ -14,7 +14,7 @@ from ..prover.certificate import certify_sections
 from ..prover.critical_points import list_critical_points
 from ..prover.derivation import Derivation
 from ..runtime.command import running
-from ..runtime.deadline import Stopped, stopped, unstoppable
+from ..runtime.deadline import Stopped, last_moment, stopped, unstoppable
 from ..runtime.tasks import checker_map
 from .critical_result import CriticalResult
 
@@ -52,7 +52,8 @@ def critical(
         scope = None if box is None else read_box(box, len(problem.system.variables))
         try:
             if problem.model is None:
-                problem = with_invariants(problem, find_invariants(problem))
+                with last_moment():
+                    problem = with_invariants(problem, find_invariants(problem))
             listing = list_critical_points(Derivation(problem), digits, scope, built_in(system))
             # A partial list says itself what is left open, but not that the search was cut short.
             derivation, cause = listing.derivation, listing.reason if listing.listed is None else stopped()

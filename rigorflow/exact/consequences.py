@@ -118,6 +118,17 @@ class Closure:
                 self._admit(_Member(rest / scale, self._names, [(m / scale, member) for m, member in multiples]))
         self.degree = degree
 
+    def finish(self) -> None:
+        """Close at every degree, until `complete`."""
+        while self._waiting:
+            self.close(max(self.degree, self._waiting[0][0]))
+
+    @property
+    def finite(self) -> bool:
+        """Whether a power of each variable leads some member of the basis, so that the solutions are finitely many."""
+        leads = [member.lead for member in self._basis]
+        return all(any(lead[axis] == sum(lead) for lead in leads) for axis in range(len(self.variables)))
+
     @property
     def complete(self) -> bool:
         """Whether `basis` is a Gröbner basis, so that no higher degree gives more."""

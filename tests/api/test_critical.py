@@ -203,9 +203,9 @@ def test_random_losses_against_resultants():
 
 def test_a_degenerate_point_is_never_none():
     result = critical(loss("x^4"), box="-1,1")
-    ((side,),) = result.undecided
-    assert (result.status, result.complete, kinds(result)) == ("undecided", False, {"degenerate": 1})
-    assert 0 in side and side.high - side.low < 1e-12
+    assert (result.status, result.complete, kinds(result)) == ("proved", True, {"degenerate": 1})
+    result = critical(loss("x^2*y^2*(x - y)^2"), box="-1,1")
+    assert result.status == "undecided" and any(holds(box, (0, 0)) for box in result.undecided)
 
 
 def test_a_continuum_ends_and_suggests_the_invariant():

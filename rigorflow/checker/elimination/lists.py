@@ -1,7 +1,6 @@
 """All critical points of a leaf, from the critical directions of the reduced loss."""
 
 from collections.abc import Mapping
-from itertools import combinations
 
 from ..core.atoms import eq
 from ..core.context import Box, Region
@@ -13,7 +12,7 @@ from ..core.theorem import Theorem
 from ..dynamics.sets import Critical, CriticalList
 from ..enclosures.equations import Equations
 from ..enclosures.integers import as_integer_rows
-from ..enclosures.intervals import Interval, apart, as_interval, intervals, within
+from ..enclosures.intervals import Interval, all_apart, as_interval, intervals, within
 from ..enclosures.points import Located
 from ..enclosures.theorems import KRAWCZYK
 from ..enclosures.trees import check_tree
@@ -74,7 +73,7 @@ def critical_list(step: Step) -> CriticalList:
     _demand_hyperboloid(step, reduced.kept)
     points, rest = step.witness.each("points", step.region), step.witness.optional("rest", step.region)
     boxes = [intervals(step.premise(Located, region=region).box) for region in points]
-    demand(all(apart(*pair) for pair in combinations(boxes, 2)), "two of the points are not shown to differ")
+    demand(all_apart(boxes), "two of the points are not shown to differ")
     cores = {region: dict(zip(variables, box, strict=True)) for region, box in zip(points, boxes, strict=True)}
     for region, core in cores.items():
         step.premise(Critical, region=region)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import combinations
 from math import ceil, floor, isqrt
 from typing import NamedTuple
 
@@ -143,6 +144,27 @@ def apart(first: Sequence[Side], second: Sequence[Side]) -> bool:
         if high < a or b < low:
             return True
     return False
+
+
+def all_apart(boxes: Sequence[Sequence[Side]]) -> bool:
+    """Whether no two of the boxes have a point in common. Those that a gap along some axis parts are not compared."""
+    groups = [list(boxes)]
+    for axis in range(len(boxes[0]) if boxes else 0):
+        groups = [part for group in groups for part in _parted(group, axis) if len(part) > 1]
+    return all(apart(*pair) for group in groups for pair in combinations(group, 2))
+
+
+def _parted(boxes: Sequence[Sequence[Side]], axis: int) -> list[list[Sequence[Side]]]:
+    pay_for_fractions(end for box in boxes for end in (*box[axis],) * len(boxes).bit_length())
+    parts: list[list[Sequence[Side]]] = []
+    reach = None
+    for box in sorted(boxes, key=lambda box: box[axis][0]):
+        low, high = box[axis]
+        if reach is None or reach < low:
+            parts.append([])
+        parts[-1].append(box)
+        reach = high if reach is None else max(reach, high)
+    return parts
 
 
 def is_point(box: Iterable[Side]) -> bool:

@@ -1,19 +1,23 @@
 """Lists of critical points, shown whole by subdivision."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import product
 
+from ..core.atoms import eq
 from ..core.context import Box, Context, Region
 from ..core.limits import counted, demand
 from ..core.poly import Poly, monomial_degree
-from ..core.reader import as_list, as_number, as_text
+from ..core.reader import Fields, as_index, as_list, as_number, as_text
 from ..core.step import Fact, Step, rule
+from ..core.syntax import read_poly
 from ..core.wording import Wording, box_words, exact, listed
 from ..dynamics.sets import CriticalList
 from .equations import Equations, combination, read_multipliers
-from .intervals import Interval, apart, over, within
+from .intervals import Interval, all_apart, apart, over, within
 from .points import Located, leaf_defects
+from .symmetries import Symmetry, read_symmetry
 from .trees import check_tree
 
 # No certificate can write this symbol, and it sorts before every variable.
@@ -59,6 +63,13 @@ def critical_equations(context: Context, on_leaf: bool) -> list[Poly]:
     return [*map(system.loss.derivative, system.variables), *leaf_defects(context, on_leaf)]
 
 
+def read_consequences(step: Step, on_leaf: bool, key: str = "consequences") -> list[Poly]:
+    """Polynomials that the cited clauses show to vanish at each critical point of the space."""
+    polys = step.witness.each(key, lambda text: read_poly(text, step.system.variables))
+    step.require_all([*step.system.critical, *step.context.space(on_leaf)], map(eq, polys))
+    return list(polys)
+
+
 def homogeneous(poly: Poly) -> Poly:
     """t^degree · poly(x/t)."""
     degree, t = poly.degree(), Poly.symbol(RECIPROCAL)
@@ -74,28 +85,53 @@ def far_faces(size: int, radius: Fraction) -> list[Box]:
     ]
 
 
+def check_faces(step: Step, polys: Sequence[Poly], radius: Fraction) -> None:
+    """Refuse unless the witness's trees show that polynomials in the variables and t have no zero on the far faces."""
+    variables, trees = step.system.variables, step.witness.take("trees", as_list)
+    demand(len(trees) == 2 * len(variables), "expected a tree for each face of the cube")
+    equations = Equations((*variables, RECIPROCAL), polys)
+    for face, tree in zip(far_faces(len(variables), radius), trees, strict=True):
+        check_tree(equations, face, tree, [], step.map)
+
+
 @rule("confined")
 def confined(step: Step) -> Confined:
-    """The equations, with any sums of their multiples, made homogeneous, have no common zero on the far faces."""
+    """The equations, with any of their consequences, made homogeneous, have no common zero on the far faces."""
     step.demand_numbers()
     on_leaf, variables = step.on_leaf(), step.system.variables
     radius = step.witness.take("radius", as_number)
     demand(radius > 0, "the radius must be positive")
     polys = critical_equations(step.context, on_leaf)
-    consequences = step.witness.each("multipliers", lambda row: combination(read_multipliers(row, variables), polys))
-    equations = Equations((*variables, RECIPROCAL), [homogeneous(poly) for poly in (*polys, *consequences)])
-    trees = step.witness.take("trees", as_list)
-    demand(len(trees) == 2 * len(variables), "expected a tree for each face of the cube")
-    for face, tree in zip(far_faces(len(variables), radius), trees, strict=True):
-        check_tree(equations, face, tree, [], step.map)
+    sums = step.witness.each("multipliers", lambda row: combination(read_multipliers(row, variables), polys))
+    check_faces(step, [homogeneous(poly) for poly in (*polys, *sums, *read_consequences(step, on_leaf))], radius)
     return Confined(on_leaf, radius)
+
+
+def _read_symmetries(
+    step: Step, on_leaf: bool, box: Box, parts: Sequence[Box], holders: Sequence[Box]
+) -> list[Symmetry]:
+    """Each keeps the box, and takes each of the parts into the holder that its `images` name."""
+
+    def symmetry(value: object) -> Symmetry:
+        fields = Fields(value)
+        found = fields.take("map", lambda entries: read_symmetry(step, on_leaf, entries))
+        images = fields.each("images", lambda index: holders[as_index(index, len(holders))])
+        fields.finish()
+        demand(all(low < high for low, high in box), "a symmetry needs a box whose sides have width")
+        demand(within(found.image(box), box), "the map does not keep the box")
+        demand(len(images) == len(parts), "expected an image for each point in the box, and each undecided box")
+        demand(all(map(within, map(found.image, parts), images)), "an image is not shown to lie in its holder")
+        return found
+
+    return list(step.witness.each("symmetries", symmetry))
 
 
 @rule("cover")
 def cover(step: Step) -> CriticalList | PartialList:
     """Each cell of a subdivision of the box holds no critical point, or lies in the box of a set or an undecided one.
 
-    The sets are different single points. Those outside the box are dropped.
+    The sets are different single points. Those outside the box are dropped. A cell that a symmetry raises is passed
+    over: some image of each point lies in another cell, and what is listed or undecided holds all its own images.
     """
     step.demand_numbers()
     on_leaf, box = step.on_leaf(), step.witness.take("box", step.box)
@@ -104,13 +140,17 @@ def cover(step: Step) -> CriticalList | PartialList:
         expected = Region(region.label, (), True, on_leaf, region.box or box)
         demand(region == expected, "each set must be the critical points of this space in a box")
     cores = [step.premise(Located, region=region).box for region in regions]
-    demand(all(apart(*pair) for pair in combinations(cores, 2)), "two of the points are not shown to differ")
+    demand(all_apart(cores), "two of the points are not shown to differ")
     demand(all(within(core, box) or apart(core, box) for core in cores), "a point may lie on either side of the edge")
-    equations = Equations(step.system.variables, critical_equations(step.context, on_leaf))
+    inside = {region: core for region, core in zip(regions, cores, strict=True) if within(core, box)}
+    polys = [*critical_equations(step.context, on_leaf), *read_consequences(step, on_leaf)]
     holders = [*(region.box or box for region in regions), *undecided]
-    check_tree(equations, box, step.witness.take("tree", as_list), holders, step.map)
+    symmetries = _read_symmetries(step, on_leaf, box, [*inside.values(), *undecided], holders)
+    tree, root = step.witness.take("tree", as_list), step.witness.optional("root", step.box) or box
+    demand(within(box, root), "the tree's root does not hold the box")
+    check_tree(Equations(step.system.variables, polys), root, tree, holders, step.map, symmetries)
 
-    inside = tuple(region for region, core in zip(regions, cores, strict=True) if within(core, box))
+    step.witness.optional("cause", as_text)  # what the search says stopped it, on which no fact rests
     outside = step.witness.optional("outside", as_text)
     demand(outside in (None, "empty", "undecided"), "the outside is 'empty' or 'undecided'")
     if outside == "empty":
@@ -118,8 +158,8 @@ def cover(step: Step) -> CriticalList | PartialList:
         demand(within([Interval.about(0, radius)] * len(box), box), "the box is not shown to hold every critical point")
     scope = None if outside == "empty" else box
     if undecided or outside == "undecided":
-        return PartialList(on_leaf, inside, scope, undecided, outside == "undecided")
-    return CriticalList(on_leaf, inside, scope)
+        return PartialList(on_leaf, tuple(inside), scope, undecided, outside == "undecided")
+    return CriticalList(on_leaf, tuple(inside), scope)
 
 
 def fails_on_box(context: Context, region: Region, box: Box) -> bool:

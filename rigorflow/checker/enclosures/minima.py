@@ -18,6 +18,7 @@ from ..dynamics.sets import Critical, CriticalList, Level, Point
 from ..dynamics.stability import Attracts
 from .intervals import over, within
 from .points import Located
+from .symmetries import demand_kept
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,7 @@ def mirror(step: Step) -> SameLoss:
     linear = [eq(image - image.terms.get((), 0)) for image in images]
     invertible = len(images) == len(variables) and {*linear} == {eq(Poly.symbol(name)) for name in variables}
     demand(invertible, "each variable must occur, to the first power, in exactly one image")
-    values = dict(zip(variables, images, strict=True))
-    demand(step.system.loss.substitute(values) == step.system.loss, "the map does not keep the loss")
-    demand(all(atom.substitute(values) in space for atom in space), "the map does not keep the leaf")
+    demand_kept(step, target.on_leaf, dict(zip(variables, images, strict=True)))
 
     step.premise(Critical, region=source)
     step.require_all(step.context.members(source), space)

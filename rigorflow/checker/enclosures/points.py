@@ -62,17 +62,23 @@ def lies_in_leaf(context: Context, box: Box) -> bool:
     return all(value == ZERO for value in map(over(context.system.variables, box), leaf_defects(context, True)))
 
 
+def set_in_box(step: Step) -> tuple[Region, Box]:
+    """The witness's set, which is all the critical points of its space in a box; and that box."""
+    step.demand_numbers()
+    region = step.witness.take("set", step.region)
+    box = region.box or ()
+    demand(region.critical and bool(box) and not region.conditions, "the set must be the critical points in a box")
+    return region, box
+
+
 @rule("krawczyk", theorems.KRAWCZYK, theorems.SYLVESTER)
 def krawczyk(step: Step) -> Located:
     """Let ∇G, which is 0 at each critical point of the leaf, have exactly one zero in a box, and one in its core.
 
     As ∇I ⊥ ∇L, the zero is critical. It is on the leaf if the ∇I are independent on the core, or I = κ all over it.
     """
-    step.demand_numbers()
-    context, variables = step.context, step.system.variables
-    region, core = step.witness.take("set", step.region), step.witness.take("core", step.box)
-    box = region.box or ()
-    demand(region.critical and bool(box) and not region.conditions, "the set must be the critical points in a box")
+    region, box = set_in_box(step)
+    context, variables, core = step.context, step.system.variables, step.witness.take("core", step.box)
     demand(within(core, box), "the core is not within the set's box")
     function = penalised_loss(context, region.on_leaf)
     polys = {name: function.derivative(name) for name in variables}

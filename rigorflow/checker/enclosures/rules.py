@@ -1,9 +1,11 @@
 """The rules of the layer `enclosures`."""
 
-from . import continua, lists, minima, points, spectra
+from . import continua, degenerate, lists, minima, points, spectra
 
 RULES = (
     points.krawczyk,
+    degenerate.deflate,
+    degenerate.blow_up,
     points.locate,
     points.point,
     points.regular,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..core.atoms import eq
 from ..core.context import Region
 from ..core.limits import demand
 from ..core.poly import Poly
@@ -10,9 +11,10 @@ from ..core.wording import Wording, box_words, listed
 from ..dynamics.hessians import Curvature, Tangent
 from ..dynamics.theorems import SPECTRAL
 from . import theorems
+from .equations import combination, read_multipliers
 from .integers import as_integer_rows
 from .intervals import ZERO, Interval, as_interval, is_point, over, within
-from .matrices import eigenvalues, inertia, second_derivatives
+from .matrices import eigenvalues, inertia, is_positive_definite, second_derivatives
 from .points import Located
 
 
@@ -42,9 +44,23 @@ class Spectrum(Fact):
         )
 
 
+def _least_nullity(step: Step, located: Located) -> int:
+    """How many vectors the witness's `kernel` has. The Hessian takes each to 0 on the set, and they are independent."""
+    system = step.system
+    vectors = step.witness.each("kernel", lambda row: read_multipliers(row, system.variables))
+    for vector in vectors:
+        slopes = map(system.loss.derivative, system.variables)
+        images = (combination(vector, list(map(slope.derivative, system.variables))) for slope in slopes)
+        step.require_all(step.context.members(located.region), map(eq, images))
+    ranges = over(system.variables, located.box)
+    gram = [[ranges(combination(first, second)) for second in vectors] for first in vectors]
+    demand(is_positive_definite(gram), "the vectors of the kernel are not shown to be independent")
+    return len(vectors)
+
+
 @rule("spectrum", SPECTRAL, theorems.WEYL, theorems.SYLVESTER)
 def spectrum(step: Step) -> Spectrum:
-    """Each stated interval holds its eigenvalue. That one is 0 follows from `tangent` or from an exact Hessian."""
+    """Each stated interval holds its eigenvalue. That one is 0 follows from `tangent`, a kernel or an exact Hessian."""
     located = step.premise(Located, region=step.witness.take("set", step.region))
     stated, variables = step.witness.each("eigenvalues", as_interval), step.system.variables
     demand(len(stated) == len(variables), "expected one eigenvalue for each variable")
@@ -52,7 +68,8 @@ def spectrum(step: Step) -> Spectrum:
     found = eigenvalues(hessian, step.witness.take("vectors", as_integer_rows))
     unsigned = [index for index, interval in enumerate(found) if 0 in interval]
     zeros: list[int] = []
-    if step.find(Tangent, region=located.region) and len(unsigned) == len(step.context.leaf):
+    nullity, tangent = _least_nullity(step, located), step.find(Tangent, region=located.region)
+    if len(unsigned) == nullity or (tangent and len(unsigned) == len(step.context.leaf)):
         zeros = unsigned
     elif unsigned and all(map(is_point, hessian)):
         below, at, _ = inertia([[entry.low for entry in row] for row in hessian])

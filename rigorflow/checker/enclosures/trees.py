@@ -11,6 +11,7 @@ from ..core.reader import Fields, as_index, as_list
 from ..core.step import Mapper
 from .equations import Equations
 from .integers import as_integers
+from .symmetries import Symmetry
 from .taylor import Cell
 
 T = TypeVar("T")
@@ -45,10 +46,17 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-def _cells_to_exclude(box: Box, tree: object, holders: Sequence[Box]) -> Iterator[tuple[list[int], Cell]]:
+def _cells_to_exclude(
+    box: Box, tree: object, holders: Sequence[Box], symmetries: Sequence[Symmetry]
+) -> Iterator[tuple[list[int], Cell]]:
     holding = [Cell.of(holder) for holder in holders]
     for cell, node in leaves(tree, Cell.of(box), Cell.halves, len(box), DEPTH):
-        if isinstance(node, dict):
+        if isinstance(node, dict) and "symmetry" in node:
+            fields = Fields(node)
+            symmetry = symmetries[fields.take("symmetry", lambda index: as_index(index, len(symmetries)))]
+            fields.finish()
+            demand(symmetry.raises(cell), "the symmetry that the tree names does not raise its cell")
+        elif isinstance(node, dict):
             fields = Fields(node)
             holder = holding[fields.take("in", lambda index: as_index(index, len(holding)))]
             fields.finish()
@@ -61,10 +69,18 @@ def _all_excluded(equations: Equations, cells: Sequence[tuple[list[int], Cell]])
     return all(equations.excludes(weights, cell) for weights, cell in cells)
 
 
-def check_tree(equations: Equations, box: Box, tree: object, holders: Sequence[Box], mapper: Mapper = map) -> None:
-    """Refuse unless each common zero in the box lies in one of the holders.
+def check_tree(
+    equations: Equations,
+    box: Box,
+    tree: object,
+    holders: Sequence[Box],
+    mapper: Mapper = map,
+    symmetries: Sequence[Symmetry] = (),
+) -> None:
+    """Refuse unless each common zero in the box lies in one of the holders, or in a cell that a symmetry raises.
 
-    A leaf of the tree is weights that exclude its cell, or {"in": k} for a cell within the k-th holder.
+    A leaf of the tree is weights that exclude its cell, {"in": k} for a cell within the k-th holder, or
+    {"symmetry": k} for a cell that the k-th symmetry raises.
     """
-    tasks = batches(_cells_to_exclude(box, tree, holders), CELLS_PER_TASK)
+    tasks = batches(_cells_to_exclude(box, tree, holders, symmetries), CELLS_PER_TASK)
     demand(all(list(mapper(partial(_all_excluded, equations), tasks))), "the weights of a cell do not exclude it")

@@ -1,17 +1,19 @@
 """Many cells at once: each is excluded, found to lie in a holder, or halved.
 
-Taylor expansions are exact, in arrays of Python integers. Floats only choose the weights and the axis.
+Taylor expansions are in floats, with a bound on their error. Where that is too large, they are in exact integers.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...checker.enclosures.equations import Equations
+from ...checker.enclosures.symmetries import Symmetry
 from ...checker.enclosures.taylor import Cell
 from ...checker.enclosures.trees import DEPTH
 from ...runtime.deadline import stopped
@@ -22,7 +24,12 @@ Array = NDArray[Any]
 Branch = tuple[str, Cell]
 
 REWEIGHTINGS = 3
+ENOUGH = 1.01
 FAIRNESS = 0.25
+EPSILON = 2.0**-52
+FLOAT_BITS = 300
+LARGEST_FLOAT = 10**300
+MOST_ERROR = 1e-9
 _bit_lengths = np.frompyfunc(int.bit_length, 1, 1)
 
 
@@ -36,14 +43,27 @@ class Refinement:
     guesses: list[Vector] = field(default_factory=list)
 
 
-def _expansions(equations: Equations, cells: Sequence[Cell]) -> Array:
-    """As `Equations.expand`, indexed by monomial, then equation, then cell."""
+def _monomials(equations: Equations, points: Array) -> Array:
+    values = np.ones((len(equations.monomials), points.shape[1]), dtype=points.dtype)
+    for index, divisor, axis in equations.factors:
+        values[index] = values[divisor] * points[axis]
+    return values
+
+
+@dataclass(frozen=True)
+class Expanded:
+    """The expansions on some cells. Each equation is divided by a power of 2, so that its terms are below 1."""
+
+    floats: Array  # by cell, equation and monomial
+    exponents: Array  # of those powers, by cell and equation, up to a constant for each cell
+    errors: Array  # by cell and equation, a bound on the sum of the errors of the terms
+
+
+def _exactly(equations: Equations, cells: Sequence[Cell]) -> Expanded:
     centres, radii, scales = (np.array(part, dtype=object).T for part in zip(*cells, strict=True))
     top = max(equations.degrees)
     powers = [scales ** (top - degree) for degree in range(top + 1)]
-    sizes = [np.ones(len(cells), dtype=object)] * len(equations.monomials)
-    for index, divisor, axis in equations.factors:
-        sizes[index] = sizes[divisor] * radii[axis]
+    sizes = _monomials(equations, radii)
     terms = np.zeros((len(sizes), len(equations.rows), len(cells)), dtype=object)
     for number, row in enumerate(equations.rows):
         values = {index: coefficient * powers[equations.degrees[index]] for index, coefficient in row}
@@ -54,17 +74,52 @@ def _expansions(equations: Equations, cells: Sequence[Cell]) -> Array:
                     values[divisor] = values[divisor] + moved if divisor in values else moved
         for index, value in values.items():
             terms[index, number] = value * sizes[index]
-    return terms
-
-
-def _normalised(terms: Array) -> tuple[Array, Array]:
-    """Floats below 1 by cell, equation and monomial; and the power of 2 by which each equation was divided."""
     exponents = _bit_lengths(np.abs(terms).max(axis=0))
     if exponents.max() < 1000:
         floats = np.ldexp(terms.astype(float), -exponents.astype(int))
     else:
         floats = np.ldexp(((terms << 200) >> exponents).astype(float), -200)
-    return floats.transpose(2, 1, 0), exponents
+    floats = floats.transpose(2, 1, 0)
+    return Expanded(floats, exponents.T.astype(int), EPSILON * np.abs(floats).sum(axis=2))
+
+
+def _in_floats(equations: Equations, coefficients: Array, centres: Array, radii: Array) -> Expanded:
+    terms = np.repeat(coefficients[:, :, None], centres.shape[1], axis=2)
+    for centre, pairs in zip(centres, equations.shifts, strict=True):
+        for divisor, index in pairs:
+            terms[divisor] += centre * terms[index]
+    terms *= _monomials(equations, radii)[:, None, :]
+    exponents = np.frexp(np.abs(terms).max(axis=0))[1]
+    # No sum on the way exceeds this, and each term is rounded a few times for each degree.
+    magnitudes = np.abs(coefficients).T @ _monomials(equations, np.abs(centres) + radii)
+    errors = 8 * (2 + max(equations.degrees)) * EPSILON * np.ldexp(magnitudes, -exponents)
+    return Expanded(np.ldexp(terms, -exponents).transpose(2, 1, 0), exponents.T.astype(int), errors.T)
+
+
+def _float_coefficients(equations: Equations) -> Array | None:
+    """By monomial and equation; None if they are too long."""
+    if any(value.bit_length() > FLOAT_BITS for row in equations.rows for _, value in row):
+        return None
+    coefficients = np.zeros((len(equations.monomials), len(equations.rows)))
+    for number, row in enumerate(equations.rows):
+        for index, value in row:
+            coefficients[index, number] = value
+    return coefficients
+
+
+def expansions(equations: Equations, coefficients: Array | None, cells: Sequence[Cell]) -> Expanded:
+    """As `Equations.expand`, for each equation and cell."""
+    centres, radii, scales = (np.array(part, dtype=object).T for part in zip(*cells, strict=True))
+    bits = max(np.abs(centres).max(), radii.max(), scales.max()).bit_length()
+    # Within these sizes nothing overflows or underflows.
+    if coefficients is None or bits * max(equations.degrees) > 2 * FLOAT_BITS:
+        return _exactly(equations, cells)
+    divisors = scales.astype(float)
+    found = _in_floats(equations, coefficients, centres.astype(float) / divisors, radii.astype(float) / divisors)
+    if len(rough := np.flatnonzero(found.errors.max(axis=1) > MOST_ERROR)):
+        exact = _exactly(equations, [cells[index] for index in rough.tolist()])
+        found.floats[rough], found.exponents[rough], found.errors[rough] = exact.floats, exact.exponents, exact.errors
+    return found
 
 
 def _solve(gram: Array, right: Array) -> Array:
@@ -81,36 +136,43 @@ def _best_weights(floats: Array, even: Array) -> tuple[Array, Array]:
     halves = floats[:, :, 1:] * np.where(even, 0.5, 1.0)
     middle = floats[:, :, 0] + halves[:, :, even].sum(axis=2)
     emphasis = np.ones((len(floats), halves.shape[2]))
-    best, ratios = np.zeros(middle.shape), np.zeros(len(floats))
+    alone = np.abs(middle) / (np.abs(halves).sum(axis=2) + 1e-100)
+    best, ratios = np.eye(middle.shape[1])[alone.argmax(axis=1)] * np.sign(middle), alone.max(axis=1)
+    left = np.arange(len(floats))
     for _ in range(REWEIGHTINGS + 1):
+        # Any weights that exclude a cell will do.
+        short = ratios[left] <= ENOUGH
+        left, halves, middle, emphasis = left[short], halves[short], middle[short], emphasis[short]
         gram = (halves * emphasis[:, None, :]) @ halves.transpose(0, 2, 1)
         weights = _solve(gram, middle[:, :, None])[:, :, 0]
         weights /= np.abs(weights).max(axis=1, keepdims=True) + 1e-300
         variations = np.abs(weights[:, None, :] @ halves)[:, 0]
         total = variations.sum(axis=1) + 1e-100
         ratio = (weights * middle).sum(axis=1) / total
-        better = ratio > ratios
-        best[better], ratios[better] = weights[better], ratio[better]
+        better = ratio > ratios[left]
+        best[left[better]], ratios[left[better]] = weights[better], ratio[better]
         emphasis = 1 / (variations / total[:, None] + 1e-3)
     return best, ratios
 
 
-def _exclusions(terms: Array, exponents: Array, weights: Array, even: Array) -> dict[int, list[int]]:
-    """The weights as short integers, for each cell on which they pass the checker's exact test."""
+def _exclusions(expanded: Expanded, weights: Array, hopeful: Array, even: Array) -> dict[int, list[int]]:
+    """The weights as short integers, for each cell on which they pass the checker's test by more than the errors."""
     found: dict[int, list[int]] = {}
-    left = np.arange(len(weights))
-    for bits in (8, 20, 52):
-        if not len(left):
+    for bits in (4, 10, 20, 52):
+        if not len(hopeful):
             break
-        short = np.rint(np.ldexp(weights[left].T, bits)).astype(np.int64).astype(object)
-        scales = exponents[:, left]
-        integers = short << (scales.max(axis=0) - scales)
-        integers //= np.maximum(1, np.gcd.reduce(integers, axis=0))
-        combined = (terms[:, :, left] * integers).sum(axis=1)
-        variation = np.abs(combined[1:][~even]).sum(axis=0) - np.minimum(combined[1:][even], 0).sum(axis=0)
-        passed = (combined[0] > variation).astype(bool)
-        found.update(zip(left[passed].tolist(), integers.T[passed].tolist(), strict=True))
-        left = left[~passed]
+        short, floats = np.rint(np.ldexp(weights[hopeful], bits)), expanded.floats[hopeful]
+        combined = (short[:, None, :] @ floats)[:, 0]
+        rest = combined[:, 1:]
+        variation = np.where(even, np.maximum(-rest, 0), np.abs(rest)).sum(axis=1)
+        errors = expanded.errors[hopeful] + sum(floats.shape[1:]) * EPSILON * np.abs(floats).sum(axis=2)
+        passed = combined[:, 0] > variation + (np.abs(short) * errors).sum(axis=1)
+        exponents, short = expanded.exponents[hopeful[passed]], short[passed]
+        shifts = np.where(short, exponents, exponents.min(initial=0)).max(axis=1, keepdims=True) - exponents
+        integers = short.astype(np.int64).astype(object) << np.maximum(shifts, 0).astype(object)
+        integers //= np.maximum(1, np.gcd.reduce(integers, axis=1, keepdims=True))
+        found.update(zip(hopeful[passed].tolist(), integers.tolist(), strict=True))
+        hopeful = hopeful[~passed]
     return found
 
 
@@ -132,15 +194,40 @@ def _guesses(floats: Array, cells: Sequence[Cell], degrees: Array) -> list[Vecto
     ]
 
 
-def _holder_numbers(cells: Sequence[Cell], holders: Sequence[Cell]) -> dict[int, int]:
-    centres, radii, scales = (np.array(part, dtype=object).T for part in zip(*cells, strict=True))
-    found: dict[int, int] = {}
-    for number, holder in enumerate(holders):
-        left = np.arange(len(cells))
-        for axis, (centre, radius) in enumerate(zip(holder.centre, holder.radii, strict=True)):
-            offsets = np.abs(centres[axis, left] * holder.scale - centre * scales[left])
-            left = left[(offsets + radii[axis, left] * holder.scale <= radius * scales[left]).astype(bool)]
-        found = dict.fromkeys(left.tolist(), number) | found
+def _float_ends(cells: Sequence[Cell]) -> tuple[Array, Array]:
+    """The low and the high ends, by cell and axis. They are clipped and rounded, which keeps their order."""
+    centres, radii, scales = (np.array(part, dtype=object) for part in zip(*cells, strict=True))
+    scales = scales[:, None]
+    low, high = (
+        np.clip(ends, -LARGEST_FLOAT * scales, LARGEST_FLOAT * scales) / scales
+        for ends in (centres - radii, centres + radii)
+    )
+    return low.astype(float), high.astype(float)
+
+
+def holder_numbers(
+    cells: Sequence[Cell], holders: Sequence[Cell], ends: tuple[Array, Array] | None = None
+) -> dict[int, int]:
+    """For each cell that lies within a holder, the number of one. `ends` are those of the holders, if known."""
+    if not (cells and holders):
+        return {}
+    (low, high), (least, most) = _float_ends(cells), ends or _float_ends(holders)
+    narrow = np.flatnonzero((high - low <= 1.01 * (most - least).max(axis=0) + 4 * EPSILON * np.abs(high)).all(axis=1))
+    inside = np.ones((len(narrow), len(holders)), bool)
+    for axis in range(low.shape[1]):
+        inside &= (least[:, axis] <= low[narrow, axis, None]) & (high[narrow, axis, None] <= most[:, axis])
+    pairs = ((int(narrow[row]), number) for row, number in np.argwhere(inside).tolist())
+    return {index: number for index, number in pairs if cells[index].within(holders[number])}
+
+
+def _raised(cells: Sequence[Cell], symmetries: Sequence[Symmetry]) -> dict[int, int]:
+    """For each cell that a symmetry raises, the number of the first."""
+    centres, radii = (np.array(part, dtype=object).T for part in list(zip(*cells, strict=True))[:2])
+    low, high, found = centres - radii, centres + radii, dict[int, int]()
+    for number, symmetry in enumerate(symmetries):
+        sign, source = symmetry.pairs[symmetry.first_moved]
+        raised = (low[source] if sign > 0 else -high[source]) >= high[symmetry.first_moved]
+        found = dict.fromkeys(np.flatnonzero(raised).tolist(), number) | found
     return found
 
 
@@ -151,33 +238,50 @@ class Refiner:
     equations: Equations
     root: Cell
     holders: tuple[Cell, ...]
+    symmetries: Sequence[Symmetry]
+    with_guesses: bool
     most_cells: int
     most_halvings: int  # of one side
+
+    @cached_property
+    def _coefficients(self) -> Array | None:
+        return _float_coefficients(self.equations)
+
+    @cached_property
+    def _ends(self) -> tuple[Array, Array] | None:
+        return _float_ends(self.holders) if self.holders else None
+
+    @cached_property
+    def _powers(self) -> Array:
+        return np.array([[dict(m).get(name, 0) for name in self.equations.variables] for m in self.equations.monomials])
 
     def __call__(self, branches: Sequence[Branch]) -> Refinement:
         refinement, looked_at = Refinement(open=list(branches)), 0
         for level in range(2 * len(self.root.centre) + 4, 0, -1):
             looked_at += len(refinement.open)
             last = level == 1 or looked_at >= self.most_cells or stopped() is not None
-            self._halve_once(refinement, last)
+            self._halve_once(refinement, last and self.with_guesses)
             if last or not refinement.open:
                 break
         return refinement
 
     def _halve_once(self, refinement: Refinement, with_guesses: bool) -> None:
-        held = _holder_numbers([cell for _, cell in refinement.open], self.holders)
-        refinement.nodes.update((refinement.open[index][0], {"in": number}) for index, number in held.items())
-        branches, refinement.open = [branch for index, branch in enumerate(refinement.open) if index not in held], []
+        cells = [cell for _, cell in refinement.open]
+        settled = {index: {"in": number} for index, number in holder_numbers(cells, self.holders, self._ends).items()}
+        if self.symmetries:
+            settled = {
+                index: {"symmetry": number} for index, number in _raised(cells, self.symmetries).items()
+            } | settled
+        refinement.nodes.update((refinement.open[index][0], node) for index, node in settled.items())
+        branches, refinement.open = [branch for index, branch in enumerate(refinement.open) if index not in settled], []
         if not branches:
             return
         cells, equations = [cell for _, cell in branches], self.equations
         even = np.array(equations.even[1:])
-        terms = _expansions(equations, cells)
-        floats, exponents = _normalised(terms)
+        expanded = expansions(equations, self._coefficients, cells)
+        floats = expanded.floats
         weights, ratios = _best_weights(floats, even)
-        hopeful = np.flatnonzero(ratios > 1)
-        passed = _exclusions(terms[:, :, hopeful], exponents[:, hopeful], weights[hopeful], even)
-        excluded = {int(hopeful[index]): integers for index, integers in passed.items()}
+        excluded = _exclusions(expanded, weights, np.flatnonzero(ratios > 1), even)
         refinement.nodes.update((branches[index][0], written_integers(row)) for index, row in excluded.items())
 
         left = [index for index in range(len(cells)) if index not in excluded]
@@ -202,8 +306,7 @@ class Refiner:
         A side that has been halved often counts for less, or an equation in one variable would take every turn.
         """
         variables = self.equations.variables
-        powers = np.array([[dict(m).get(name, 0) for name in variables] for m in self.equations.monomials])
-        variations = np.abs(floats) @ powers
+        variations = np.abs(floats) @ self._powers
         shares = variations / (variations.sum(axis=2, keepdims=True) + 1e-300)
         halvings = np.array([[cell.scale.bit_length() - r.bit_length() for r in cell.radii] for cell in cells])
         halvings = halvings.reshape(len(cells), len(variables)) + [r.bit_length() for r in self.root.radii]

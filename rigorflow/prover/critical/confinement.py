@@ -2,49 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import count, product
 
-from ...checker.core.context import Box
-from ...checker.core.poly import Monomial, Poly
+from ...checker.core.poly import Poly, monomial_degree
 from ...checker.enclosures.equations import Equations, combination
+from ...checker.enclosures.intervals import ZERO
 from ...checker.enclosures.lists import RECIPROCAL, Confined, confined, critical_equations, far_faces, homogeneous
-from ...exact.ideals import affordable_degrees, echelon
 from ...runtime.deadline import checkpoint
-from ..derivation import Derivation
+from .ideal import CriticalIdeal
 from .subdivision import subdivide
 
-Multipliers = list[list[Poly]]
-
-RADIUS_EXPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096)
+RADIUS_EXPONENTS = (0, 1, 2, 3, 5, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096)
 HALVINGS = (12, 64)
 MOST_OPEN = 4_000
+CONSEQUENCE_TERMS = 400
+SHORT_FACTORS = (Fraction(1), Fraction(5, 4), Fraction(3, 2), Fraction(7, 4))
 
 
-def _divides(first: Monomial, second: Monomial) -> bool:
-    return all(dict(second).get(name, 0) >= power for name, power in first)
-
-
-def _reduced(polys: Sequence[Poly], variables: Sequence[str], degree: int) -> Multipliers:
-    """Sums of multiples, up to this degree, in which high terms cancel: the start of a Gröbner basis."""
-    basis: dict[Monomial, list[Poly]] = {}
-    for leading, multipliers in echelon(polys, variables, degree):
-        if leading is not None and not any(_divides(other, leading) for other in basis):
-            basis[leading] = multipliers
-    return list(basis.values())
-
-
-def _candidates(polys: Sequence[Poly], variables: Sequence[str]) -> Iterator[Multipliers]:
-    """First the equations alone, then with x·∇L, then with ever more of their ideal."""
-    yield []
-    radial = [*map(Poly.symbol, variables), *[Poly.of(0)] * (len(polys) - len(variables))]
-    yield [radial]
-    for degree in affordable_degrees(polys, variables):
-        yield [radial, *_reduced(polys, variables, degree)]
-
-
-def _trees(equations: Equations, faces: Sequence[Box], halvings: int) -> list[object] | None:
+def face_trees(equations: Equations, radius: Fraction | None, halvings: int, most_open: int) -> list[object] | None:
+    """The trees that show no common zero on the far faces, or with no radius on their parts where t = 0."""
     trees: list[object] = []
-    for face in faces:
-        subdivision = subdivide(equations, face, None, MOST_OPEN, halvings)
+    for face in far_faces(len(equations.variables) - 1, radius or Fraction(1)):
+        subdivision = subdivide(equations, face if radius else (*face[:-1], ZERO), None, most_open, halvings)
         checkpoint()
         if subdivision.undecided:
             return None
@@ -52,19 +31,55 @@ def _trees(equations: Equations, faces: Sequence[Box], halvings: int) -> list[ob
     return trees
 
 
-def confine(derivation: Derivation) -> Confined | None:
-    """A bound on each coordinate of each critical point, if one is found."""
-    context = derivation.context
-    variables, polys = context.system.variables, critical_equations(context, True)
-    infinity = [(*face[:-1], (Fraction(0), Fraction(0))) for face in far_faces(len(variables), Fraction(1))]
-    for multipliers in _candidates(polys, variables):
-        sums = [combination(row, polys) for row in multipliers]
-        equations = Equations((*variables, RECIPROCAL), [homogeneous(poly) for poly in (*polys, *sums)])
-        halvings = next((count for count in HALVINGS if _trees(equations, infinity, count)), None)
-        for exponent in RADIUS_EXPONENTS if halvings else ():
-            radius = Fraction(2**exponent)
-            trees = _trees(equations, far_faces(len(variables), radius), halvings or 0)
-            if trees is not None:
-                witness = {"radius": radius, "multipliers": multipliers, "trees": trees}
-                return derivation.take(confined, witness | {"on_leaf": bool(context.leaf) or None})
+def _cauchy_radius(poly: Poly) -> Fraction:
+    """A short number R ≥ 1 at which the one term of top degree outweighs all others, if each variable is R."""
+    sizes = [Fraction(0)] * (poly.degree() + 1)
+    for monomial, value in poly.terms.items():
+        sizes[monomial_degree(monomial)] += abs(value)
+    top = sizes.pop()
+    ratios = ((int(size / top).bit_length() - 1) // (len(sizes) - degree) for degree, size in enumerate(sizes))
+    radii = (factor * (1 << exponent) for exponent in count(max(0, *ratios)) for factor in SHORT_FACTORS)
+    return next(r for r in radii if top * r ** len(sizes) > sum(size * r**degree for degree, size in enumerate(sizes)))
+
+
+def _by_pure_powers(ideal: CriticalIdeal, powers: Sequence[Poly]) -> Confined:
+    """On the face where a variable is largest, its power outweighs the other terms. So each tree is one cell."""
+    context = ideal.derivation.context
+    before, trees = len(critical_equations(context, True)), []
+    for (axis, poly), sign in product(enumerate(powers), (-1, 1)):
+        weights = [0] * (before + len(powers))
+        weights[before + axis] = sign ** poly.degree()
+        trees.append([weights])
+    witness = {"radius": max(map(_cauchy_radius, powers)), "consequences": powers, "trees": trees}
+    return ideal.derivation.take(confined, witness | {"on_leaf": bool(context.leaf) or None})
+
+
+def _candidates(ideal: CriticalIdeal, polys: Sequence[Poly]) -> Iterator[tuple[list[list[Poly]], list[Poly]]]:
+    """The multipliers and the consequences to try: none, then x·∇L, then that with what algebra has found."""
+    variables = ideal.closure.variables
+    radial = [*map(Poly.symbol, variables), *[Poly.of(0)] * (len(polys) - len(variables))]
+    yield [], []
+    yield [radial], []
+    if consequences := ideal.short_consequences(CONSEQUENCE_TERMS):
+        yield [radial], consequences
+
+
+def confine(ideal: CriticalIdeal, least: Fraction) -> Confined | None:
+    """A bound on each coordinate of each critical point, if one is found. The points so far suggest the least."""
+    if powers := ideal.pure_powers():
+        return _by_pure_powers(ideal, powers)
+    context = ideal.derivation.context
+    polys = critical_equations(context, True)
+    for multipliers, consequences in _candidates(ideal, polys):
+        known = [*polys, *(combination(row, polys) for row in multipliers), *consequences]
+        equations = Equations((*context.system.variables, RECIPROCAL), list(map(homogeneous, known)))
+        halvings = next((most for most in HALVINGS if face_trees(equations, None, most, MOST_OPEN)), None)
+        if halvings is None:
+            continue
+        for radius in (least * 2**exponent for exponent in RADIUS_EXPONENTS):
+            if trees := face_trees(equations, radius, halvings, MOST_OPEN):
+                witness = {"radius": radius, "multipliers": multipliers or None, "consequences": consequences or None}
+                return ideal.derivation.take(
+                    confined, witness | {"trees": trees, "on_leaf": bool(context.leaf) or None}
+                )
     return None

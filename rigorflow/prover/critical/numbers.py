@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import ceil, floor, log2, log10
+from math import ceil, floor, inf, log2, log10
 
 from ...checker.core.context import Box
 from ...checker.core.syntax import write_number
@@ -10,6 +10,14 @@ from ...checker.core.wording import exact
 from ...checker.enclosures.intervals import Side
 
 Vector = tuple[Fraction, ...]
+
+
+def nearest_float(value: Fraction) -> float:
+    """Infinite if the number is too large. This keeps the order of numbers."""
+    try:
+        return value.numerator / value.denominator
+    except OverflowError:
+        return inf if value > 0 else -inf
 
 
 def bits_for(places: int) -> int:

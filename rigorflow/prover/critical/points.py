@@ -13,7 +13,7 @@ from ...checker.core.step import Fact
 from ...checker.dynamics import hessians, sets
 from ...checker.dynamics.hessians import Curvature
 from ...checker.dynamics.sets import Critical, Point, Regular
-from ...checker.enclosures import points, spectra
+from ...checker.enclosures import degenerate, points, spectra
 from ...checker.enclosures.equations import combination
 from ...checker.enclosures.intervals import ZERO, Side, is_point, over
 from ...checker.enclosures.matrices import inertia, is_positive_definite, second_derivatives
@@ -34,7 +34,7 @@ from .numbers import (
     written_box,
     written_integers,
 )
-from .zeros import Inverse, Solver, Zero
+from .zeros import BlowUp, Deflation, Inverse, Solver, Zero
 
 F = TypeVar("F", bound=Fact)
 ATTEMPTS = 8
@@ -73,7 +73,13 @@ def stated(value: Fraction, places: int, accuracy: int) -> Side:
     return widened((value - margin, value + margin), places)
 
 
-def _describe(derivation: Derivation, locate: Callable[[int], Located], places: int, on_leaf: bool) -> CertifiedPoint:
+def _describe(
+    derivation: Derivation,
+    locate: Callable[[int], Located],
+    places: int,
+    on_leaf: bool,
+    kernel: Sequence[Sequence[Poly]] = (),
+) -> CertifiedPoint:
     """Locate the point ever more tightly, until its loss and each eigenvalue and its sign are known well enough."""
     context, system = derivation.context, derivation.context.system
     accuracy, guard = places + 2, 6
@@ -89,10 +95,11 @@ def _describe(derivation: Derivation, locate: Callable[[int], Located], places: 
         regular = on_leaf and is_positive_definite(leaf_gram(context, located.box))
         values, vectors = eigensystem(centre, accuracy + 1)
         small = [index for index, value in enumerate(values) if abs(value) < tenth_power(accuracy - 4)]
-        zeros = len(context.leaf) if regular else 0
+        zeros = len(kernel) or (len(context.leaf) if regular else 0)
         if len(small) > zeros and all(is_point(tuple(row)) for row in hessian):
             zeros = inertia(centre)[1]
-        if len(small) == zeros or attempt == ATTEMPTS - 1:
+        independent = is_positive_definite([[ranges(combination(a, b)) for a in kernel] for b in kernel])
+        if (len(small) == zeros and independent) or attempt == ATTEMPTS - 1:
             break
         accuracy *= 2
     else:
@@ -113,7 +120,7 @@ def _describe(derivation: Derivation, locate: Callable[[int], Located], places: 
     proved_zero = small if len(small) == zeros else []
     intervals = tuple(ZERO if i in proved_zero else stated(value, places, accuracy) for i, value in enumerate(values))
     witness = {"eigenvalues": written_box(intervals), "vectors": list(map(written_integers, vectors))}
-    spectrum = derivation.take(spectra.spectrum, about | witness)
+    spectrum = derivation.take(spectra.spectrum, about | witness | {"kernel": kernel or None})
     curvature = derivation.take(spectra.curvature, about)
     return CertifiedPoint(region, located, enclosed, spectrum, curvature, regular)
 
@@ -147,7 +154,10 @@ class PointProver:
 
     def isolate(self, guess: Iterable[Fraction | float]) -> Zero | None:
         """The critical point near the guess, with a box that holds no other; None if there is none, or not simple."""
-        zero = self.solver.isolate(tuple(map(to_fraction, guess)))
+        return self.on_the_leaf(self.solver.isolate(tuple(map(to_fraction, guess))))
+
+    def on_the_leaf(self, zero: Zero | None) -> Zero | None:
+        """The solver's zero, if Krawczyk's rule can show that it lies in the space."""
         if zero is None or not self.on_leaf:
             return zero
         context, core = self.derivation.context, self.solver.core(zero, 2 * zero.places + 20)[0]
@@ -160,7 +170,8 @@ class PointProver:
         places = ORDER_PLACES + 3 * max((zero.places for zero in zeros), default=0)
 
         def key(zero: Zero) -> list[int]:
-            point = self.solver.refine(zero.point, 2 * places) or zero.point
+            solver = zero.proof.sufficient if isinstance(zero.proof, Deflation) else self.solver
+            point = solver.refine(zero.point, 2 * places) or zero.point
             loss = over(self.system.variables, tuple((value, value) for value in point))(self.system.loss)[0]
             return [round(value * 10**places) for value in (loss, *point)]
 
@@ -174,6 +185,10 @@ class PointProver:
     def core(self, zero: Zero, places: int, edges: Sequence[Fraction]) -> tuple[Box, Inverse, dict[str, list[Poly]]]:
         """As `Solver.core`, with the replacements that show a coordinate to be exactly at an edge."""
         places, variables = max(places, 2 * zero.places + 20), self.system.variables
+        if isinstance(zero.proof, BlowUp):
+            return tuple((value, value) for value in zero.point), [], {}
+        if isinstance(zero.proof, Deflation):
+            return *zero.proof.sufficient.core(zero, places, edges), {}
         core, inverse = self.solver.core(zero, places, edges)
         if zero.point not in self._relations and edges:
             self._relations[zero.point] = face_relations(variables, self._gradient, core, edges)
@@ -185,9 +200,14 @@ class PointProver:
         return core, inverse, relations
 
     def locate(self, zero: Zero, region: Region, places: int, edges: Sequence[Fraction] = ()) -> Located:
+        if isinstance(proof := zero.proof, BlowUp):
+            return self.derivation.take(degenerate.blow_up, {"set": region, "point": zero.point, **vars(proof)})
         core, inverse, relations = self.core(zero, places, edges)
         witness = {"set": region, "inverse": list(map(written_integers, zero.inverse)), "replace": relations or None}
         witness |= {"core": written_box(core), "core_inverse": list(map(written_integers, inverse))}
+        if proof is not None:
+            witness |= {"necessary": proof.necessary, "sufficient": proof.sufficient.equations.polys}
+            return self.derivation.take(degenerate.deflate, witness)
         return self.derivation.take(points.krawczyk, witness)
 
     def certify(
@@ -199,7 +219,8 @@ class PointProver:
         def locate(places: int) -> Located:
             return self.locate(zero, region, max(places, core_places), edges)
 
-        return _describe(self.derivation, locate, max(digits + 1, zero.places), self.on_leaf)
+        kernel = zero.proof.kernel if isinstance(zero.proof, Deflation) else ()
+        return _describe(self.derivation, locate, max(digits + 1, zero.places), self.on_leaf, kernel)
 
 
 def fresh_labels(derivation: Derivation, count: int, letter: str = "P") -> list[str]:

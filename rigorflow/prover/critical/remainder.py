@@ -1,16 +1,19 @@
 """A few short boxes around the many cells that a subdivision leaves undecided."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import ceil, lcm, prod
 
 from ...checker.core.context import Box
+from ...checker.core.reader import as_integer
 from ...checker.enclosures.intervals import apart
+from ...checker.enclosures.taylor import Cell
 from .cells import Branch
 from .numbers import magnitude, widened
 
-MOST_BOXES = 32
 MOST_PLACES = 15
+MOST_SIDES = 10_000
 
 
 def _hull(branches: Sequence[Branch]) -> Box:
@@ -56,10 +59,10 @@ def _shortened(box: Box, within: Box) -> Box:
     return tuple(sides)
 
 
-def enclosing_boxes(branches: Sequence[Branch], within: Box) -> list[Box]:
+def enclosing_boxes(branches: Sequence[Branch], within: Box, most: int) -> list[Box]:
     """Starting from all the cells as one group, part the largest group as the tree does, again and again."""
     groups = [(_hull(branches), list(branches))] if branches else []
-    while len(groups) < MOST_BOXES and (several := [group for group in groups if len(group[1]) > 1]):
+    while len(groups) < most and (several := [group for group in groups if len(group[1]) > 1]):
         largest = max(several, key=lambda group: _volume(group[0]))
         groups = [group for group in groups if group is not largest]
         paths = [path for path, _ in largest[1]]
@@ -68,3 +71,27 @@ def enclosing_boxes(branches: Sequence[Branch], within: Box) -> list[Box]:
             members = [branch for branch in largest[1] if branch[0][fork] == side]
             groups.append((_hull(members), members))
     return sorted(_joined([_shortened(hull, within) for hull, _ in groups]))
+
+
+def ancestors(nodes: Mapping[str, object], paths: Sequence[str], root: Cell) -> dict[str, Cell]:
+    """The cells on the way to these paths. Too many paths are cut to one length, so that the rest takes little time."""
+    most = MOST_SIDES // len(root.centre)
+    length = (
+        bisect(range(1 + max(map(len, paths))), most, key=lambda length: len({path[:length] for path in paths})) - 1
+    )
+    cells = {"": root}
+    for path in sorted({path[:length] for path in paths}):
+        for end in range(len(path)):
+            if path[: end + 1] not in cells:
+                cells[path[: end + 1]] = cells[path[:end]].halves(as_integer(nodes[path[:end]]))[int(path[end])]
+    return cells
+
+
+def cut_off(nodes: Mapping[str, object], leaves: Mapping[str, object]) -> list[object]:
+    """The tree's nodes in order, with these leaves in place of all that was below them."""
+    tree, last = [], None
+    for path in sorted({*nodes, *leaves}):
+        if last is None or not path.startswith(last):
+            last = path if path in leaves else None
+            tree.append(leaves[path] if path in leaves else nodes[path])
+    return tree

@@ -1,10 +1,15 @@
 """Simple zeros of n polynomials in n variables: Newton's method in Arb, and the witnesses of Krawczyk's test."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from math import ceil, floor, log10
+from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, takewhile
+from math import ceil, floor, inf, log10
+
+import numpy as np
 from flint import arb, arb_mat
 
 from ...checker.core.context import Box
@@ -12,28 +17,50 @@ from ...checker.core.poly import Poly
 from ...checker.enclosures.equations import Equations
 from ...checker.enclosures.integers import largest_bits
 from ...checker.enclosures.intervals import is_point, within
+from ...checker.enclosures.symmetries import Symmetry
 from ...checker.enclosures.taylor import Cell
 from ...errors import Undecided
 from ...exact.conversions import to_arb, to_fraction
 from ...runtime.deadline import checkpoint
 from ...runtime.precision import precision
-from .numbers import Vector, bits_for, magnitude, rounded, tenth_power
+from .numbers import Vector, bits_for, magnitude, nearest_float, rounded, tenth_power
 
 Inverse = list[list[int]]
 NEWTON_STEPS = 30
+MOST_FAILURES = 6  # of Newton's method, on one batch of guesses
 # A zero that is hard to tell from its neighbours is tried again with more places.
 PLACES = (24, 96, 384)
 
 
 @dataclass(frozen=True)
+class Deflation:
+    """For a degenerate zero: equations of which it is a simple one, and vectors that span its Hessian's kernel."""
+
+    necessary: Sequence[Poly]
+    sufficient: Solver
+    kernel: Sequence[Sequence[Poly]]
+
+
+@dataclass(frozen=True)
+class BlowUp:
+    """For a degenerate zero with rational coordinates: the witness that it is alone in its box."""
+
+    radius: Fraction
+    weights: Sequence[int]
+    consequences: Sequence[Poly]
+    trees: Sequence[object]
+
+
+@dataclass(frozen=True)
 class Zero:
-    """An approximate zero, and a box about it on which `Equations.isolates` holds with this inverse."""
+    """An approximate zero, and a box about it on which `Equations.isolates` holds with this inverse, or its `proof`."""
 
     point: Vector
     box: Box
     inverse: Inverse
+    proof: Deflation | BlowUp | None = None
 
-    @property
+    @cached_property
     def places(self) -> int:
         """With so many decimal places, this zero is well apart from every other."""
         radius = min(high - low for low, high in self.box) / 2
@@ -43,13 +70,118 @@ class Zero:
         return all(low <= value <= high for value, (low, high) in zip(point, self.box, strict=True))
 
 
+class BoxIndex:
+    """Many boxes, of which floats pick out the few that may hold a point."""
+
+    def __init__(self, boxes: Iterable[Box] = ()) -> None:
+        self.boxes: list[Box] = []
+        self._ends = np.zeros((0, 0, 2))
+        for box in boxes:
+            self.append(box)
+
+    def append(self, box: Box) -> None:
+        ends = np.array([[[nearest_float(end) for end in side] for side in box]])
+        self._ends = np.concatenate([self._ends, ends]) if self.boxes else ends
+        self.boxes.append(box)
+
+    def near(self, point: Vector) -> list[int]:
+        """The numbers of all boxes that hold the point, and perhaps of others. Rounding keeps the order of numbers."""
+        if not self.boxes:
+            return []
+        floats = np.array([nearest_float(value) for value in point])
+        inside = (self._ends[:, :, 0] <= floats) & (floats <= self._ends[:, :, 1])
+        return list(map(int, np.flatnonzero(inside.all(axis=1))))
+
+
+def _image(zero: Zero, symmetry: Symmetry) -> Zero:
+    """A symmetry of a loss permutes the partial derivatives as it does the variables."""
+    point = tuple(zero.point[source] if sign > 0 else -zero.point[source] for sign, source in symmetry.pairs)
+    pairs = symmetry.pairs if zero.inverse else ()
+    inverse = [[a * b * zero.inverse[i][j] for b, j in pairs] for a, i in pairs]
+    return replace(zero, point=point, box=symmetry.image(zero.box), inverse=inverse)
+
+
+class ZeroSet:
+    """Different zeros, and their images under the symmetries. If more are sought, `isolate` makes one of a guess.
+
+    A set that is `full` takes no more, and may lack some images.
+    """
+
+    def __init__(
+        self, isolate: Callable[[Vector], Zero | None] | None, zeros: Iterable[Zero] = (), most: float = inf
+    ) -> None:
+        self._isolate, self._zeros, self._most = isolate, list(zeros), most
+        self._index = BoxIndex(zero.box for zero in self._zeros)
+        self.symmetries: Sequence[Symmetry] = ()
+
+    def __iter__(self) -> Iterator[Zero]:
+        return iter(self._zeros)
+
+    def __len__(self) -> int:
+        return len(self._zeros)
+
+    @property
+    def full(self) -> bool:
+        return len(self) >= self._most
+
+    @property
+    def seeks_more(self) -> bool:
+        return self._isolate is not None and not self.full
+
+    def holds(self, point: Vector) -> bool:
+        return any(self._zeros[number].holds(point) for number in self._index.near(point))
+
+    def _images(self, first: Zero) -> Iterator[Zero]:
+        """The zero, and then its other images."""
+        key = tuple(value.as_integer_ratio() for value in first.point)
+        seen, waiting = {key}, [(first, key)]
+        yield first
+        for zero, ratios in waiting:
+            for symmetry in self.symmetries:
+                key = tuple((sign * ratios[source][0], ratios[source][1]) for sign, source in symmetry.pairs)
+                if key not in seen:
+                    seen.add(key)
+                    if not self.holds((image := _image(zero, symmetry)).point):
+                        waiting.append((image, key))
+                        yield image
+
+    def keep_symmetric(self, symmetries: Sequence[Symmetry]) -> None:
+        """Use these symmetries from now on, unless a zero has a proof, which has no image."""
+        if not any(zero.proof for zero in self._zeros):
+            self.symmetries = symmetries
+            for zero in list(self._zeros):
+                self._extend(islice(self._images(zero), 1, None))
+
+    def _extend(self, zeros: Iterable[Zero]) -> None:
+        for zero in takewhile(lambda _: not self.full, zeros):
+            self._zeros.append(zero)
+            self._index.append(zero.box)
+
+    def add(self, zero: Zero) -> None:
+        if not self.holds(zero.point):
+            if zero.proof is not None:
+                self.symmetries = ()
+            self._extend(self._images(zero))
+
+    def add_near(self, guesses: Iterable[Vector], most_failures: int = MOST_FAILURES) -> None:
+        for guess in guesses:
+            if self._isolate is None or self.full or not most_failures:
+                return
+            if not self.holds(guess):
+                count = len(self)
+                if found := self._isolate(guess):
+                    self.add(found)
+                if len(self) == count:
+                    most_failures -= 1
+
+
 class Solver:
     def __init__(self, variables: Sequence[str], polys: Sequence[Poly]) -> None:
         self.equations = equations = Equations(variables, polys)
         self.size = len(variables)
         place = {monomial: index for index, monomial in enumerate(equations.monomials)}
         slopes = [poly.derivative(name) for poly in equations.polys for name in variables]
-        self._slopes = [[(place[m], value.numerator) for m, value in slope.terms.items()] for slope in slopes]
+        self.slopes = [[(place[m], value.numerator) for m, value in slope.terms.items()] for slope in slopes]
         self._coefficient_bits = largest_bits(value for row in equations.rows for _, value in row)
 
     def _precision(self, point: Vector, places: int) -> int:
@@ -65,7 +197,7 @@ class Solver:
         def values(rows: Iterable[list[tuple[int, int]]]) -> list[arb]:
             return [sum((monomials[index] * value for index, value in row), arb(0)).mid() for row in rows]
 
-        return arb_mat(self.size, 1, values(self.equations.rows)), arb_mat(self.size, self.size, values(self._slopes))
+        return arb_mat(self.size, 1, values(self.equations.rows)), arb_mat(self.size, self.size, values(self.slopes))
 
     def refine(self, guess: Vector, places: int) -> Vector | None:
         """A zero to so many decimal places, if Newton's method finds one from the guess."""
@@ -117,30 +249,36 @@ class Solver:
                 reach -= 0.02
         return reach
 
+    def boxed(self, point: Vector, places: int) -> Zero | None:
+        """A simple zero that is known to so many places, in a box that is about as large as the test allows."""
+        inverse = self._inverse(point, range(self.size), places)
+        if not inverse or (reach := self._reach(point, inverse)) < 4 - places:
+            return None
+        grid = 1 - floor(reach)
+        for shrink in (1, 2, 8):
+            radius = floor(10 ** (reach + grid)) * tenth_power(grid) / shrink
+            box = tuple((centre - radius, centre + radius) for centre in (rounded(x, grid + 1) for x in point))
+            if self.equations.isolates(inverse, box):
+                return Zero(point, box, inverse)
+        return None
+
     def isolate(self, guess: Vector) -> Zero | None:
-        """The simple zero to which Newton's method leads, in a box that is about as large as the test allows."""
-        point: Vector | None = guess
+        """The simple zero to which Newton's method leads."""
+        point = guess
         for places in PLACES:
-            point = point and self.refine(point, places)
-            inverse = point and self._inverse(point, range(self.size), places)
-            if not (point and inverse):
+            if (refined := self.refine(point, places)) is None:
                 return None
-            reach = self._reach(point, inverse)
-            if reach < 4 - places:
-                continue
-            grid = 1 - floor(reach)
-            for shrink in (1, 2, 8):
-                radius = floor(10 ** (reach + grid)) * tenth_power(grid) / shrink
-                box = tuple((centre - radius, centre + radius) for centre in (rounded(x, grid + 1) for x in point))
-                if self.equations.isolates(inverse, box):
-                    return Zero(point, box, inverse)
+            if zero := self.boxed(point := refined, places):
+                return zero
         return None
 
     def _exact_coordinates(self, point: Vector, places: int, special: Sequence[Fraction]) -> dict[int, Fraction]:
         """Rational values of some coordinates, at which the polynomials of the same numbers vanish identically."""
         fixed = {}
-        for axis, value in enumerate(point):
-            for candidate in (*special, value.limit_denominator(10 ** min(40, places // 2 - 2))):
+        for axis, (value, poly) in enumerate(zip(point, self.equations.polys, strict=True)):
+            slope = poly.derivative(self.equations.variables[axis]).number()
+            solved = [-poly.terms.get((), 0) / slope] if slope else []
+            for candidate in (*special, *solved, value.limit_denominator(10 ** min(40, places // 2 - 2))):
                 if abs(candidate - value) < tenth_power(places):
                     fixed[axis] = candidate
                     break

@@ -23,7 +23,7 @@ from ..critical.listing import Listing
 from ..critical.numbers import Vector, rounded, tenth_power, written_box, written_integers
 from ..critical.points import CertifiedPoint, PointProver, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
-from ..critical.zeros import Solver, Zero
+from ..critical.zeros import Solver, Zero, ZeroSet
 from ..derivation import Derivation
 from .continuum import describe_sphere, name_set, solved_equations
 from .reduced import Splitting, with_pivot
@@ -73,7 +73,9 @@ def _search_charts(problem: Problem, reduced: Reduced) -> dict[str, Subdivision]
         cause = problem.elimination.why_curves if problem.elimination else None
         raise Undecided(cause or "the critical points come in curves, which cannot be isolated")
     solvers = {pivot: Solver(*system) for pivot, system in systems.items()}
-    return {pivot: subdivide(s.equations, chart_box(kept), s.isolate, MOST_OPEN) for pivot, s in solvers.items()}
+    return {
+        pivot: subdivide(s.equations, chart_box(kept), ZeroSet(s.isolate), MOST_OPEN) for pivot, s in solvers.items()
+    }
 
 
 def in_standard_box(prover: PointProver, zero: Zero) -> Zero:

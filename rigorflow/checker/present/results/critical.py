@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 
 from ...core.context import Box, Context, Region
 from ...core.limits import Refusal, counted, demand
@@ -10,7 +10,7 @@ from ...core.section import Section
 from ...dynamics.sets import Critical, CriticalList, Level, Manifold, Regular
 from ...dynamics.stability import NormallyHyperbolic
 from ...enclosures.continua import SpectralRange
-from ...enclosures.intervals import apart, is_point, within
+from ...enclosures.intervals import all_apart, is_point, within
 from ...enclosures.lists import PartialList, fails_on_box
 from ...enclosures.matrices import is_positive_definite
 from ...enclosures.points import Enclosed, Located, leaf_gram, lies_in_leaf
@@ -20,6 +20,15 @@ from .enclosure import Enclosure, Enclosures, ExactBox, enclosures, exact_box, i
 from .findings import SystemFindings, proved_unless
 from .formulas import about_system, write_formula, write_formulas
 from .known import Known
+
+# What a search may say that it saw. Nothing checks this, so it is given as the search's word.
+CAUSES = {
+    "cells": "that it reached its limit on cells: try a smaller box, or a --time-limit, which allows more cells",
+    "points": "that it reached its limit on points: try a smaller box, or a longer --time-limit if there is one",
+    "depth": "tiny cells that it could neither exclude nor show to hold just one point: try a box without them",
+    "continuum": "many points with a singular Hessian, as on a continuum: try a box without them",
+    "edge": "a point too near the edge of the box to tell on which side it lies: move the edge",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,14 +122,14 @@ def _continuum(context: Context, known: Known, spectrum: SpectralRange | Spectru
 def _demand_disjoint(context: Context, known: Known, points: Sequence[Region], continua: Sequence[Region]) -> None:
     """A list shows that its sets are disjoint. Without one, nothing may be counted twice."""
     boxes = [known.last(Located, region).box for region in points]
-    demand(all(apart(*pair) for pair in combinations(boxes, 2)), "two of the points are not shown to differ")
+    demand(all_apart(boxes), "two of the points are not shown to differ")
     off = all(fails_on_box(context, region, box) for region, box in product(continua, boxes))
     demand(off, "a point is not shown to lie off a continuum")
     losses = {known.last(Level, region).value.number() for region in continua}
     demand(len(losses) == len(continua), "two of the continua are not shown to differ")
 
 
-def _shortfall(context: Context, found: CriticalList | PartialList | None) -> str | None:
+def _shortfall(context: Context, found: CriticalList | PartialList | None, cause: str) -> str | None:
     if isinstance(found, CriticalList):
         return None
     parts = ["no list of critical points was shown to be complete"] if found is None else []
@@ -137,8 +146,7 @@ def _shortfall(context: Context, found: CriticalList | PartialList | None) -> st
         parts.append(f"the flow keeps {invariants} invariant, so pick a leaf with {options}")
     elif found is not None and found.undecided:
         parts.append(
-            "a degenerate point or a continuum cannot be isolated, "
-            "but if there is neither, try a smaller box, or a longer --time-limit, which also allows more cells"
+            f"the search reports {CAUSES[cause]}" if cause in CAUSES else "try a smaller box, or a longer --time-limit"
         )
     return "; ".join(parts)
 
@@ -161,7 +169,8 @@ def findings(section: Section) -> CriticalFindings:
         _demand_disjoint(context, known, point_sets, continuum_sets)
     else:
         demand(described == set(found.regions), "the sets that are described are not those of the list")
-    scope, reason = found.box if found else None, _shortfall(context, found)
+    cause = next((str(claim.witness.get("cause")) for claim in section.claims if claim.fact is found), "")
+    scope, reason = found.box if found else None, _shortfall(context, found, cause)
     return CriticalFindings(
         status=proved_unless(reason),
         reason=reason,
