@@ -120,14 +120,23 @@ class Quotient:
             yield [chance.randint(1, 4 * attempt * len(self.basis)) for _ in self.variables]
 
     @cached_property
+    def _squarefree(self) -> list[fmpq_poly]:
+        polys = (matrix.charpoly() for matrix in self._matrices)
+        return [poly // poly.gcd(poly.derivative()) for poly in polys]
+
+    def eliminants(self) -> list[Poly]:
+        """For each variable, the polynomial in it whose roots are its values at the solutions, each once."""
+        return [
+            Poly.sum(to_fraction(value) * Poly.symbol(name) ** k for k, value in enumerate(poly.coeffs())).primitive()
+            for name, poly in zip(self.variables, self._squarefree, strict=True)
+        ]
+
+    @cached_property
     def radical(self) -> Quotient:
         """The quotient with the same solutions, each of which is simple. By Seidenberg's lemma."""
         if not self.basis or _is_squarefree(self._linear(next(self._forms())).charpoly()):
             return self
-        nilpotent = []
-        for matrix in self._matrices:
-            eliminant = matrix.charpoly()
-            nilpotent.append(self._value(eliminant // eliminant.gcd(eliminant.derivative()), matrix))
+        nilpotent = list(map(self._value, self._squarefree, self._matrices))
         nilpotent = [column for column in nilpotent if any(column.entries())]
         return self._modulo(nilpotent) if nilpotent else self
 

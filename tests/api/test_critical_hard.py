@@ -121,7 +121,9 @@ def test_a_list_that_hides_a_second_point_in_a_degenerate_points_box(tmp_path):
     """The critical points are 0 and 10⁻⁶. The forger widens the box of the first, and leaves out the second."""
     certificate = json.loads(critical(x**5 / 5 - x**4 / 4 / 10**6, box="-1,1e-7").certificate.data)
     witnesses, wide = steps_of(certificate), [["-1", "1"]]
-    named = next(step["witness"] for step in certificate["sections"][0]["steps"] if step["witness"].get("label") == "P1")
+    named = next(
+        step["witness"] for step in certificate["sections"][0]["steps"] if step["witness"].get("label") == "P1"
+    )
     named["box"] = wide
     witnesses["enclosures.cover"].update(box=wide, root=wide, sets=[named["label"]], tree=[{"in": 0}])
     for necessary, cause in [

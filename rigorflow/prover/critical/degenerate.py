@@ -18,7 +18,7 @@ from ...exact.consequences import Closure
 from ...exact.solutions import Family
 from ...runtime.deadline import checkpoint
 from .confinement import face_trees
-from .ideal import CriticalIdeal, prove_vanishing
+from .ideal import CriticalIdeal, Lemmas
 from .numbers import Vector, bits_for, rounded
 from .points import PointProver
 from .zeros import BlowUp, Deflation, Solver, Zero
@@ -60,7 +60,7 @@ def _deflation(ideal: CriticalIdeal, family: Family) -> Deflation:
     system, sufficient = context.system, field.triangular()
     closure = Closure(system.variables, sufficient)
     closure.finish()
-    prove_vanishing(ideal.derivation, list(map(eq, sufficient)), closure, critical_equations(context, True))
+    Lemmas(ideal.derivation, list(map(eq, sufficient)), closure).prove(critical_equations(context, True))
     kernel = []
     if len(field.basis) > 1:
         hessian = [[system.loss.derivative(a).derivative(b) for a in system.variables] for b in system.variables]

@@ -58,20 +58,26 @@ def _steps_to_zero(derivation: Derivation, closure: Closure, poly: Poly) -> Iter
     raise Undecided("no power of a polynomial was found to follow from the equations")
 
 
-def prove_vanishing(derivation: Derivation, given: Sequence[Atom], closure: Closure, polys: Iterable[Poly]) -> None:
-    """The lemmas that each polynomial is 0 where the closure's equations, which are given, hold."""
-    added: list[int] = []
-    for poly in polys:
-        if poly and eq(poly) not in given:
-            steps = [*added, *_steps_to_zero(derivation, closure, poly)]
-            lemma = derivation.record_cut(Clause(tuple(given), (eq(poly),)), steps, ())
-            derivation.remember(lemma)
-            if closure.reduce(poly):
-                # Squaring is costly, and this one may spare the others.
-                closure = closure.copy()
-                closure.add(poly)
-                closure.finish()
-                added.append(lemma)
+class Lemmas:
+    """Proves that polynomials are 0 where the equations of a closure, which are given, hold."""
+
+    def __init__(self, derivation: Derivation, given: Sequence[Atom], closure: Closure) -> None:
+        self._derivation, self._given, self._closure = derivation, tuple(given), closure
+        self._added: list[int] = []  # the lemmas for equations that the closure has gained
+
+    def prove(self, polys: Iterable[Poly]) -> None:
+        """Raises `Undecided` if that is out of reach."""
+        for poly in polys:
+            if poly and eq(poly) not in self._given:
+                steps = [*self._added, *_steps_to_zero(self._derivation, self._closure, poly)]
+                lemma = self._derivation.record_cut(Clause(self._given, (eq(poly),)), steps, ())
+                self._derivation.remember(lemma)
+                if self._closure.complete and self._closure.reduce(poly):
+                    # Squaring is costly, and this one may spare the others.
+                    closure = self._closure.copy()
+                    closure.add(poly)
+                    closure.finish()
+                    self._closure, self._added = closure, [*self._added, lemma]
 
 
 def _nonzero(*summands: Poly) -> tuple[tuple[Poly, Poly], ...]:
@@ -85,14 +91,11 @@ class CriticalIdeal:
         context = derivation.context
         self.derivation, self._given = derivation, (*context.system.critical, *context.leaf_equations)
         self.closure = Closure(context.system.variables, [atom.poly for atom in self._given])
-        self.effort = QUICK
+        self.effort, self.prove = QUICK, Lemmas(derivation, self._given, self.closure).prove
+        self._radical: Quotient | None = None
         # All complex solutions, once they are known; and then equations for them, with no multiple solution.
         self.families: list[Family] | None = None
         self.simple_equations: list[Poly] = []
-
-    def prove(self, polys: Iterable[Poly]) -> None:
-        """The lemmas that they vanish at each critical point. Raises `Undecided` if that is out of reach."""
-        prove_vanishing(self.derivation, self._given, self.closure, polys)
 
     def solve(self, effort: Effort) -> None:
         self.effort = effort
@@ -102,7 +105,15 @@ class CriticalIdeal:
             if quotient := Quotient.of(self.closure, effort.dimension):
                 families, equations = quotient.families(), quotient.radical.closure.basis
                 self.prove(equations)
-                self.families, self.simple_equations = families, equations
+                self.families, self.simple_equations, self._radical = families, equations, quotient.radical
+
+    def eliminants(self) -> list[Poly]:
+        """Once the solutions are known: an equation in each variable alone, with its lemma, if that is within reach."""
+        if self._radical is not None and self._radical.basis:
+            with _within(THOROUGH):
+                self.prove(found := self._radical.eliminants())
+                return found
+        return []
 
     @property
     def infinite(self) -> bool:

@@ -31,6 +31,7 @@ QUICK_WIDTH = 4_000
 PATIENCE = 4
 FEWEST_FOR_SYMMETRY = 3  # variables
 MANY_SINGULAR = 12  # so many different singular zeros look like a continuum
+CLUSTER_PLACES = 8
 FEW_POINTS = 300
 TINY = Fraction(1, 10**6)
 OFF_CENTRE = Fraction(3, 16)
@@ -55,12 +56,17 @@ class _Search:
         self.zeros = ZeroSet(self.prover.isolate, most=self._most)
         self.bound: Confined | None = None
         self._exact = False  # whether the zeros are known to be all that there are
+        self._eliminants: list[Poly] = []
         self._singular: list[Vector] = []  # guesses that Krawczyk's test cannot settle
         self._unsettled: list[Vector] = []  # rational critical points among them
 
     def _consequences(self) -> list[Poly]:
         known = {poly.primitive() for poly in critical_equations(self._context, True)}
-        return [poly for poly in self._ideal.simple_equations if not {poly, -poly} & known]
+        return [
+            poly
+            for poly in dict.fromkeys([*self._ideal.simple_equations, *self._eliminants])
+            if not {poly, -poly} & known
+        ]
 
     def _solve(self, effort: Effort) -> None:
         self._ideal.solve(effort)
@@ -146,6 +152,7 @@ class _Search:
         width, depth, zeros = patience * default_width(self._size), patience * default_depth(self._size), self.zeros
         if self._exact:
             zeros = ZeroSet(None, [zero for zero in zeros if not apart(zero.box, root)])
+            width = width if self._eliminants else min(width, QUICK_WIDTH * self._size)
             depth += bits_for(max((zero.places for zero in zeros), default=0))
         elif outside == "undecided" or self._continuum_seen or (context.system.invariants and not context.leaf):
             width = min(width, QUICK_WIDTH)
@@ -159,6 +166,10 @@ class _Search:
 
     def cover(self) -> Cover:
         """If the first subdivision is stuck, more algebra may allow a second."""
+        with suppress(Stopped):
+            if self._exact and any(zero.places > CLUSTER_PLACES for zero in self.zeros):
+                # From afar a cluster looks like a degenerate point, but not to an equation in one variable.
+                self._eliminants = self._ideal.eliminants()
         found = self._subdivide()
         if not found.subdivision.undecided or self.zeros.full:
             return found
@@ -167,6 +178,7 @@ class _Search:
             count = len(self.zeros)
             tiny = [box for box in found.subdivision.undecided if all(high - low < TINY for low, high in box)]
             self._try_harder()
+            self._eliminants = self._eliminants or self._ideal.eliminants()
             self._settle([tuple(map(midpoint, box)) for box in tiny])
             if len(self.zeros) > count or self._consequences() != found.consequences:
                 self.find_bound()

@@ -140,8 +140,10 @@ def subdivide(
     # Half the nodes are lists of weights, and a round may double their number.
     most_cells = min(MOST_CELLS, limits.VALUES // (len(equations.rows) + 4))
     basis = None
-    with suppress(Stopped):
-        equations, basis = _separated(equations) or (equations, None)
+    # Algebra that has found all the zeros has also given good equations, which mixing would spoil.
+    if zeros is None or zeros.seeks_more:
+        with suppress(Stopped):
+            equations, basis = _separated(equations) or (equations, None)
     per_task = max(8, min(1500, TASK_COEFFICIENTS // (len(equations.monomials) * len(equations.rows))))
     nodes: dict[str, object] = {}
     branches: list[Branch] = [("", root)]
