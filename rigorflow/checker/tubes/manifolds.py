@@ -1,16 +1,17 @@
 """Limits on a manifold of minima, where the loss is a sum of squares whose residuals have independent gradients."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from operator import mul
 
-from ..core.limits import counted, demand, spend
+from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.reader import Fields, as_number
 from ..core.step import Step, rule
 from ..core.system import System
 from ..dynamics.theorems import IMPLICIT_FUNCTION
+from ..enclosures.integers import largest_bits, pay_for_fractions, pay_for_products
 from ..enclosures.intervals import Interval, hull
 from . import theorems
 from .cover import check_cells, read_cover
@@ -34,34 +35,45 @@ class Residuals:
     def __init__(self, system: System, squares: Sequence[tuple[Fraction, Poly]]) -> None:
         self.weights, polys = [weight for weight, _ in squares], [poly for _, poly in squares]
         demand(all(weight > 0 for weight in self.weights), "the weights must be positive")
+        demand(len(polys) <= len(system.variables), "more residuals than variables cannot be independent")
         least = (system.loss - Poly.sum(poly * poly * weight for weight, poly in squares)).number()
         demand(least is not None, "the loss is not a constant plus the squares")
         self.least, variables = least or Fraction(0), system.variables
         self.values = Functions(variables, polys)
         self.gradients = [Functions(variables, map(poly.derivative, variables)) for poly in polys]
 
+    def _weighted(self, values: Iterable[Fraction]) -> Fraction:
+        """Σ weight·value. Its denominator may grow with each term, so each is paid for."""
+        total = Fraction(0)
+        for weight, value in zip(self.weights, values, strict=True):
+            pay_for_fractions((total, weight, value))
+            total += weight * value
+        return total
+
     def length(self, band: Band, rate: Fraction) -> Fraction:
         """More than √(2(L − least)/rate) in the band."""
         sizes = (max(-low, high) for low, high in band.range_of(self.values))
-        excess = sum(weight * size**2 for weight, size in zip(self.weights, sizes, strict=True))
-        return _root_above(2 * excess / rate, band.precision)
+        return _root_above(2 * self._weighted(size**2 for size in sizes) / rate, band.precision)
 
     def are_independent(self, band: Band, rate: Fraction) -> bool:
         """True only if, in the band, the matrix with the rows √weight·∇residual has no singular value below √(rate/2).
 
         A singular value moves by no more than the matrix does, in the norm of Frobenius.
         """
-        precision, rows, distance = band.precision, [], Fraction(0)
-        for weight, gradient in zip(self.weights, self.gradients, strict=True):
-            sides = counted(band.range_of(gradient))
+        precision, rows, distances = band.precision, [], []
+        for gradient in self.gradients:
+            sides = band.range_of(gradient)
+            pay_for_fractions(end for side in sides for end in side)
             rows.append([units_above((low + high) / 2, precision) for low, high in sides])
             # Each entry is rounded up from the middle of its side, so the lower end is the farther.
             gaps = (Fraction(entry, 1 << precision) - low for entry, (low, _) in zip(rows[-1], sides, strict=True))
-            distance += weight * sum(gap**2 for gap in gaps)
-        floor = _root_above(rate / 2, precision) + _root_above(distance, precision)
-        spend(len(rows) ** 2 * len(band.curve) * (1 + precision // 400) ** 2)
+            distances.append(sum((gap**2 for gap in gaps), Fraction(0)))
+        floor = _root_above(rate / 2, precision) + _root_above(self._weighted(distances), precision)
+        bits = largest_bits(entry for row in rows for entry in row)
+        pay_for_products(len(rows) ** 2 * len(band.curve), bits, bits)
         gram = [[sum(map(mul, row, other)) for other in rows[: i + 1]] for i, row in enumerate(rows)]
         for row, weight in zip(gram, self.weights, strict=True):
+            pay_for_fractions((floor, floor, weight))
             row[-1] -= units_above(floor**2 / weight, 2 * precision)
         return is_definite(gram)
 

@@ -4,6 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from rigorflow.checker.core.limits import metered
+from rigorflow.checker.core.section import check_section
 from rigorflow.checker.core.wording import Wording
 from rigorflow.checker.tubes.manifolds import _root_above
 from tests.checker.forging import from_steps
@@ -74,6 +76,7 @@ def test_the_bound_holds_the_way_to_the_end():
         ({"loss": "-1/2*x^2", "squares": [{"weight": "-1/2", "residual": "x"}]}, "weights must be positive"),
         ({"squares": [*HALF_SQUARE, {"weight": "0", "residual": "y"}]}, "weights must be positive"),
         ({"squares": [{"weight": "1/4", "residual": "x"}] * 2, "rates": ["1/1000"]}, "not shown to be independent"),
+        ({"squares": [{"weight": "1/6", "residual": "x"}] * 3}, "more residuals than variables"),
         ({"squares": [HALF_SQUARE[0] | {"more": "1"}]}, "is unknown"),
     ],
 )
@@ -118,6 +121,16 @@ def test_each_residual_adds_to_the_distance_of_the_jacobian():
     assert settle("101/100 0", rates=["79/10"], **given).result["limit"]["loss"] == ["0", "0"]
     with refused("not shown to be independent"):
         settle("101/100 0", rates=["81/10"], **given)
+
+
+def test_a_sum_with_many_denominators_is_paid_for_as_it_grows():
+    """The finished sum has 120,000 digits. Were it formed first, the bill for its root would far exceed the limit."""
+    squares = [{"weight": f"1/{10**4000 + index}", "residual": "0"} for index in range(30)]
+    step = {"rule": "tubes.settle", "witness": orbit("0 " * 30, tube(), squares=squares, rates=["1"])}
+    system = {"variables": [f"x{index}" for index in range(30)], "loss": "0"}
+    with refused("limit on work"), metered(100_000) as meter:
+        check_section({"system": system, "steps": [step], "claims": [0]}, set())
+    assert meter.left > -100_000
 
 
 def test_the_least_loss_has_the_digits_that_were_asked():
