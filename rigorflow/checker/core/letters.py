@@ -50,5 +50,8 @@ class Letters:
     def free(self, *wishes: str) -> str:
         """The first of these letters that names nothing yet, or else the first with a number. It is then taken."""
         candidates = chain(wishes, _numbered(wishes[0]))
-        # A derivative is written with d before the letter.
-        return self._take(next(name for name in candidates if self._taken.isdisjoint({_look(name), _look(f"d{name}")})))
+        return self._take(next(filter(self._is_free, candidates)))
+
+    def _is_free(self, name: str) -> bool:
+        """A derivative is written with d before the letter, so x and dx exclude each other."""
+        return self._taken.isdisjoint(map(_look, (name, f"d{name}", name.removeprefix("d"))))

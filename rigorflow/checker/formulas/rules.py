@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..core import rules
 from ..core.atoms import gt
+from ..core.context import LOOKALIKES
 from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.step import Fact, Step, rule
@@ -34,7 +35,8 @@ class TypedFlow(Fact):
     def words(self, say: Wording) -> str:
         phrasing = Phrasing(say)
         subject, formula = phrasing.text(self.subject), phrasing.text(self.typed)
-        rate = f"d{subject}/d{say.time}" if subject.isidentifier() else f"d({subject})/d{say.time}"
+        bare = subject.isidentifier() and f"d{subject}".translate(LOOKALIKES) not in say.context.printed_names
+        rate = f"d{subject}/d{say.time}" if bare else f"d({subject})/d{say.time}"
         multiple = rate if self.factor.number() == 1 else f"{say.factor(self.factor)}·{rate}"
         return f"Along every orbit, ${multiple} = {formula}${phrasing.ending()}"
 

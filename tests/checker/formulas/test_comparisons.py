@@ -67,6 +67,19 @@ def test_a_name_that_changes_its_meaning_changes_its_letter():
     assert plain(verdict(BOTH, flow(other)).claims(0)[1]) == "Along every orbit, du_0/dt = −2·x·y, where u_0 = x."
 
 
+def test_no_name_makes_a_derivative_read_as_a_quotient():
+    step = flow()
+    step["witness"]["typed"]["definitions"] = [["dx", "1"], ["dt", "1"]]
+    (claim,) = verdict(step).claims(0)
+    assert plain(claim) == "Along every orbit, dx/dt = −2·x·y, where dx_0 = 1 and dt_0 = 1."
+
+
+def test_a_derivative_does_not_read_as_a_variable():
+    system = {"variables": ["x", "dx"], "loss": "x*dx"}
+    (claim,) = checked({"system": system, "steps": [flow("x", "-dx")], "claims": [0]}).claims(0)
+    assert plain(claim) == "Along every orbit, d(x)/dt = −dx."
+
+
 def test_a_subject_that_is_no_name_stands_in_brackets():
     (claim,) = verdict(flow({"formula": ["+", "x", "0"]})).claims(0)
     assert plain(claim) == "Along every orbit, d(x + 0)/dt = −2·x·y."
