@@ -40,6 +40,8 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
         }
 
     def _headline(self) -> str:
+        if self.converges is False:
+            return f"DISPROVED: {self.reason}."
         if self.certificate is None or not self.converges:
             return f"UNDECIDED: {self.reason}."
         context = self.certificate.verdict.sections[0].context
@@ -55,6 +57,6 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
         lines += (f"\nWhy undecided: {note}." for note in self.notes)
         if self.stopped is not None:
             lines.append(f"\nThe search was cut short: {self.stopped}.")
-        if self.certificate is not None and self.converges:
+        if self.certificate is not None and any(answer is not None for answer in self._questions().values()):
             lines += ["", "Theorem", *proof_lines(self.certificate.verdict)]
         return lines

@@ -27,6 +27,7 @@ from .derivation import Derivation
 
 if TYPE_CHECKING:
     from ..checker.dynamics.sets import CriticalList
+    from .analysis.convergence import Bound
     from .critical.points import CertifiedPoint
 
 _EXACT_LAYERS = ("core", "dynamics", "vectors")
@@ -159,7 +160,7 @@ class ProofScript:
 
         A hint says that `times` · `of` is the sum of the terms in `because`, up to a rest whose sign is plain.
         `of` is the polynomial that the conclusion compares with 0; each term is a square, a multiple of a given
-        equation, or another product whose sign can be found.
+        equation, or another product whose sign can be found. With no hint, the last resort is a sum of squares.
         """
         conclusions = _atoms(conclusions)
         parts, hint = tuple(map(Poly.of, because)), None
@@ -167,7 +168,19 @@ class ProofScript:
             if len(conclusions) != 1 or (parts and of is None):
                 raise InputError("a hint needs exactly one conclusion, and `because` needs `of`")
             hint = Hint(conclusions[0].poly if of is None else Poly.of(of), Poly.of(times), parts)
-        return self._derivation.lemma(Clause(_atoms(given), conclusions), using, hint)
+        clause = Clause(_atoms(given), conclusions)
+        try:
+            return self._derivation.lemma(clause, using, hint)
+        except Undecided as failure:
+            if hint is not None:
+                raise
+            reason = str(failure)
+        from .analysis.lemmas import by_squares
+
+        try:
+            return by_squares(self._derivation, clause, using)
+        except Undecided as failure:
+            raise Undecided(f"{reason} Also, {failure}.") from None
 
     def nonnegative(
         self, poly: Poly, squares: Iterable[Square], *, times: Value = 1, multiples: identities.Multiples = ()
@@ -259,6 +272,47 @@ class ProofScript:
             raise InputError("ends_in must be a fact of the rule `level`")
         request = read_request(self._numeric_problem(on_any_leaf=True), start, radius, until, digits)
         return prove_orbit(self._derivation, request, places=places, ends_in=ends_in)
+
+    def bounded(self) -> Fact:
+        """Seek a bound on every orbit as `analyze` does, unless one is proved already."""
+        return self._bound()
+
+    def converges(self) -> Fact:
+        """The fact that every orbit converges, from a bound of any kind."""
+        from .analysis.convergence import converges_by
+
+        return converges_by(self._derivation, self._bound())
+
+    def _bound(self) -> "Bound":
+        from .analysis.convergence import seek_bound
+
+        if not self._context.system.in_coordinates:
+            raise InputError("the search for a bound needs a system in coordinates")
+        found = seek_bound(self._derivation)
+        if isinstance(found, str):
+            raise Undecided(found)
+        return found
+
+    def almost_all_converge(self) -> Fact:
+        """Seek a function with logarithms that bounds the orbits off some invariant surfaces."""
+        from .analysis.logarithms import Logarithms
+
+        self._numeric_problem(on_any_leaf=True)
+        return Logarithms(self._derivation).almost_all_converge()
+
+    def escapes(self) -> Fact:
+        """Seek an open set of starts whose orbits are unbounded. The rule `misses` goes on from this fact."""
+        from .analysis.escapes import prove_escapes
+
+        self._numeric_problem(on_any_leaf=True)
+        return prove_escapes(self._derivation)
+
+    def stays_above(self) -> Fact:
+        """Seek an open set of starts whose orbits stay above the least loss. The rule `misses` goes on from it."""
+        from .analysis.traps import prove_stays_above
+
+        self._numeric_problem(on_any_leaf=True)
+        return prove_stays_above(self._derivation)
 
     def descent(self, *, radius: object, start: object = None) -> Fact:
         """Certify a step size for gradient descent as the command `descent` does, from the bound proved so far if any.

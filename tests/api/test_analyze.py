@@ -5,6 +5,8 @@ import pytest
 import sympy
 
 import rigorflow
+from rigorflow.builder import Proof
+from rigorflow.checker.dynamics.bounds import Bounded
 from rigorflow.loading.systems import load_problem
 from rigorflow.models.invariants import find_invariants, with_invariants
 from rigorflow.prover.analysis.bound import prove_bounded
@@ -13,7 +15,11 @@ from tests.checker.support import poly, value_at
 
 KEYS = ("bounded", "converges", "almost_all_reach_local_minimum", "spurious_minimum")
 CAMEL = "(4 - 2.1*x^2 + x^4/3)*x^2 + x*y + (4*y^2 - 4)*y^2"
-DIAGONAL = "(a*b + 2*c*d - 1)^2/2"
+DIAGONAL = {
+    "variables": ["a", "b", "c", "d"],
+    "loss": "(a*b + 2*c*d - 1)^2/2",
+    "invariants": {"I1": "a^2 - b^2", "I2": "c^2 - d^2", "J": "(a+b)^2*(c-d)", "K": "(a-b)^2*(c+d)"},
+}
 
 
 def analyze(loss, variables, settings=None, **tables):
@@ -72,19 +78,12 @@ def test_an_empty_leaf():
     assert analyze("x^2", "x y", {"J": -1}, invariants={"J": "y^2"}).notes == ("the leaf is empty",)
 
 
-@pytest.mark.parametrize(
-    ("loss", "variables"),
-    [("-x^4", "x"), ("x*y", "x y"), ("x", "x"), ("x^3", "x"), ("x^2 - y^4/10^30", "x y"), ("(x*y - 1)^2 + x^2", "x y")],
-)
-def test_flows_with_unbounded_orbits_are_undecided(loss, variables):
-    result = analyze(loss, variables)
-    assert (result.status, answers(result)) == ("undecided", (None,) * 4)
-
-
 def test_it_says_what_it_tried_and_higher_invariants_help():
-    reason = analyze(DIAGONAL, "a b c d").reason
+    loss, symbols = "(a*b + 2*c*d - t)^2/2", {"t": "> 0"}
+    reason = analyze(loss, "a b c d", symbols=symbols).reason
     assert "k up to 2, with Φ any polynomial in I1 and I2 of degree up to 8" in reason
-    assert analyze(DIAGONAL, "a b c d", invariants={"J": "(a+b)^2*(c-d)", "K": "(a-b)^2*(c+d)"}).converges
+    assert "only with a number for each symbol" in reason
+    assert isinstance(Proof(DIAGONAL).bounded(), Bounded)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +132,7 @@ def test_the_certificate_gives_the_same_result(command, tmp_path):
 
 def test_with_nothing_proved_nothing_is_written(command, tmp_path):
     path, out = tmp_path / "cap.toml", tmp_path / "old.json"
-    path.write_text('variables = ["x"]\nloss = "-x^4"')
+    path.write_text('variables = ["x"]\nloss = "a*x^4"\n[symbols]\na = "real"')
     out.write_text("old")
     outcome = command("analyze", path, "--out", out, "--json")
     assert (outcome.code, outcome.json["invariants"], outcome.json["bounded"]) == (3, {}, None)

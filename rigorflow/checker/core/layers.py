@@ -20,6 +20,7 @@ LAYERS = {
     "landscapes": ("core", "dynamics", "enclosures"),
     "iterates": ("core", "dynamics"),
     "outcomes": ("core", "dynamics", "enclosures", "landscapes", "iterates"),
+    "barriers": ("core", "dynamics", "enclosures", "landscapes"),
 }
 
 # The commands that have a result, and the layer whose facts each reads.

@@ -1,8 +1,12 @@
-"""The shapes in which a bound  m·|x|²ᵏ ≤ Φ(I) + cL  is sought. Here m is 1, or a positive product of the symbols."""
+"""The shapes in which a bound  m·|x|²ᵏ ≤ Φ(I) + cL  is sought. Here m is 1, or a positive product of the symbols.
+
+The difference of the two sides is to be a sum of squares, or to become one when it is multiplied by 1 + |x|².
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import comb
 
 from ...checker.core.atoms import Atom, gt
 from ...checker.core.poly import Monomial, Poly
@@ -30,6 +34,7 @@ class BoundShape:
     symbol_degree: int  # of each member of a basis, in the symbols
     multiplier: tuple[Atom, ...] = ()  # m is the product of these
     slope: tuple[Atom, ...] = ()  # c is a number times the product of these
+    radial: bool = False  # whether the inequality is multiplied by 1 + |x|²
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,11 @@ class BoundSearch:
         for degree in degrees:
             for option in dict.fromkeys(options) if self.symbols else [(0, (), ())]:
                 yield BoundShape(degree, *option)
+        if not self.symbols and comb(len(self.variables) + self.half_degree + 1, len(self.variables)) <= LARGEST_BLOCK:
+            yield BoundShape(degrees[0], 0, radial=True)
+
+    def _radial(self, shape: BoundShape) -> Poly:
+        return 1 + self._squared_length if shape.radial else Poly.of(1)
 
     def scale(self, poly: Poly) -> Fraction:
         """The power of two that brings the polynomial to about 1 at the natural lengths."""
@@ -107,7 +117,8 @@ class BoundSearch:
 
     def _bases(self, shape: BoundShape) -> list[list[Poly]]:
         """The monomials up to half the degree of L, and the products of invariants up to half that of Φ."""
-        members = [monomial for _, monomial in products(dict.fromkeys(self.variables, 1), self.half_degree)]
+        half_degree = self.half_degree + 1 if shape.radial else self.half_degree
+        members = [monomial for _, monomial in products(dict.fromkeys(self.variables, 1), half_degree)]
         high = (named for degree, named in products(self._degrees, shape.degree // 2) if degree > self.half_degree)
         members += map(self._expanded, high)
         constants = [monomial for _, monomial in products(dict.fromkeys(self.symbols, 1), shape.symbol_degree)]
@@ -124,17 +135,17 @@ class BoundSearch:
         monomials = [named for _, named in products(self._degrees, shape.degree)]
         if len(monomials) * len(constants) > MOST_PRODUCTS:
             raise TooLarge
-        expanded = ((self._expanded(named), named.substitute(self._names)) for named in monomials)
+        expanded = ((self._radial(shape) * self._expanded(named), named.substitute(self._names)) for named in monomials)
         pairs = [(term * constant, named * constant) for term, named in expanded for constant in constants]
         pairs = [(term, named) for term, named in pairs if term and not self._parities.of(term)]
         kept = (pairs[index] for index in independent([term for term, _ in pairs]))
         return [(term * self.scale(term), named * self.scale(term)) for term, named in kept]
 
     def weighted_loss(self, shape: BoundShape) -> Poly:
-        return Poly.product(atom.poly for atom in shape.slope) * self.loss
+        return Poly.product(atom.poly for atom in shape.slope) * self._radial(shape) * self.loss
 
     def size(self, shape: BoundShape, power: int) -> Poly:
-        return Poly.product(atom.poly for atom in shape.multiplier) * self._squared_length**power
+        return Poly.product(atom.poly for atom in shape.multiplier) * self._radial(shape) * self._squared_length**power
 
     def ansatz(self, shape: BoundShape) -> Ansatz:
         bases = self._bases(shape)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from numpy.linalg import LinAlgError
-
-from ...checker.core.atoms import ge
+from ...checker.core.atoms import ge, gt
 from ...checker.core.limits import Refusal, metered
 from ...checker.core.poly import Poly
 from ...checker.core.rules import refute
+from ...checker.core.step import Clause
 from ...checker.core.wording import listed
 from ...checker.dynamics.bounds import Bounded, bounded
 from ...errors import Undecided
@@ -25,13 +24,11 @@ from ..refutation import Term, refutation
 from .ansatz import Ansatz, BoundSearch, BoundShape, TooLarge
 from .faces import interior
 from .frames import frames
+from .identities import NUMERICAL_FAILURES, WORK_PER_PROGRAM
 from .programs import Block, SemidefiniteProgram
 from .rounding import exact_squares
 
-# In the checker's units, for the exact arithmetic of one shape.
-WORK_PER_SHAPE = 30_000_000
-TOO_LARGE = "the next semidefinite program is too large, so a proof script is needed"
-NUMERICAL_FAILURES = (Undecided, ArithmeticError, LinAlgError)
+TOO_LARGE = "the next semidefinite program is too large"
 
 
 @dataclass(frozen=True)
@@ -112,7 +109,7 @@ def _shortened(search: BoundSearch, shape: BoundShape, ansatz: Ansatz, bound: Bo
         if len(kept) >= sum(map(bool, weights)):
             break
         terms, named = ([every[index] for index in kept] for every in (ansatz.terms, ansatz.named_terms))
-        with suppress(Stopped, Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_SHAPE):
+        with suppress(Stopped, Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_PROGRAM):
             shorter = _rounded(search, shape, replace(ansatz, terms=terms, named_terms=named))
             if shorter is not None and shorter.power == bound.power:
                 return shorter
@@ -131,8 +128,11 @@ def _prove(derivation: Derivation, search: BoundSearch, shape: BoundShape, bound
     size = system.inner(system.position, system.position) ** bound.power
     slack = offset.substitute(system.invariants) + slope * system.loss - size
     goal = ge(slack)
-    witness = refutation(goal, ratio(slack, goal.poly), [*shape.multiplier, goal.negation], bound.squares)
+    radial = [gt(1 + system.inner(system.position, system.position))] if shape.radial else []
+    witness = refutation(goal, ratio(slack, goal.poly), [*shape.multiplier, *radial, goal.negation], bound.squares)
     inequality = derivation.take(refute, witness)
+    if radial:
+        inequality = derivation.lemma(Clause((), (goal,)), [derivation.lemma(Clause((), (*radial,))), inequality])
     return derivation.take(bounded, {"power": bound.power, "offset": offset, "slope": slope}, [inequality])
 
 
@@ -146,18 +146,13 @@ def _what_was_tried(half_degree: int, invariants: Sequence[str], tried: Sequence
             text += f"Φ any polynomial in {listed(invariants)} of degree up to {degree} in the variables"
         else:
             text += "Φ a constant, since no linear or quadratic invariant was found"
-    if stop:
-        return f"{text}; {stop}"
-    return (
-        f"{text}. Orbits may be unbounded. If they are not, give invariants of higher degree under [invariants], "
-        "or write a proof script"
-    )
+    return f"{text}; {stop}" if stop else text
 
 
 def _attempts(problem: Problem) -> Iterator[tuple[BoundSearch, BoundShape]]:
     for frame in frames(problem):
         checkpoint()
-        with metered(WORK_PER_SHAPE):
+        with metered(WORK_PER_PROGRAM):
             search = BoundSearch(problem, frame)
         shapes = list(search.shapes())
         for number, shape in enumerate(shapes):
@@ -171,7 +166,7 @@ def prove_bounded(derivation: Derivation) -> Bounded:
     try:
         for search, shape in _attempts(derivation.problem):
             try:
-                with metered(WORK_PER_SHAPE):
+                with metered(WORK_PER_PROGRAM):
                     ansatz = search.ansatz(shape)
                     bound = _rounded(search, shape, ansatz)
             except (TooLarge, Refusal):

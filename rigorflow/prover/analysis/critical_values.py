@@ -1,4 +1,4 @@
-"""The real roots of a polynomial of critical values, and short numbers that keep one apart from the others."""
+"""The polynomial of critical values, its real roots, and short numbers that keep one apart from the others."""
 
 from __future__ import annotations
 
@@ -9,11 +9,38 @@ from math import ceil, floor
 from flint import fmpq_poly
 
 from ...checker.core.atoms import Atom, ge, le
+from ...checker.core.context import Context
+from ...checker.core.limits import metered, work_left
 from ...checker.core.poly import Poly, monomial_degree
+from ...exact.consequences import Closure, Eliminant, eliminant
 from ...exact.conversions import to_fmpq, to_fraction
+from ...models.names import unused_name
 from ...runtime.precision import precision
+from ...runtime.progress import progress
 
 DIGITS = 12
+EXTRA_DEGREES = 4  # beyond that of the loss, up to which the polynomial of critical values is sought
+MOST_CRITICAL_VALUES = 64
+WORK = 60_000_000  # in the checker's units
+
+
+def loss_unknown(context: Context) -> str:
+    """The unknown of the section that stands for the value of the loss. The first call adds it."""
+    symbol = unused_name("loss", context.printed_names | {*context.all_symbols} - {*context.unknowns})
+    context.unknowns = tuple(dict.fromkeys((*context.unknowns, symbol)))
+    return symbol
+
+
+def critical_values(closure: Closure, loss: Poly, symbol: str) -> Eliminant | None:
+    """A polynomial that is 0 at the loss of each solution of the equations. `Refusal` if that is too much work."""
+    left = work_left()
+    with metered(WORK if left is None else min(WORK, left)):
+        for extra in range(EXTRA_DEGREES + 1):
+            progress("seeking the critical values", extra, EXTRA_DEGREES + 1)
+            closure.close(max(loss.degree() + extra, closure.degree))
+            if found := eliminant(closure, loss, symbol, MOST_CRITICAL_VALUES):
+                return found
+    return None
 
 
 def real_roots(poly: Poly) -> list[Fraction]:

@@ -6,27 +6,21 @@ from functools import partial
 from math import comb
 
 from ...checker.core.atoms import Atom, eq, ge, le, ne
-from ...checker.core.limits import metered, work_left
 from ...checker.core.poly import Poly
 from ...checker.core.wording import exact, listed
 from ...checker.landscapes.second_order import LossCondition, OneLoss, on_slice, one_loss
 from ...checker.landscapes.squares import Nonnegative
 from ...errors import Undecided
-from ...exact.consequences import Consequence, Eliminant, eliminant
+from ...exact.consequences import Consequence
 from ...exact.factoring import factorise, quotient
 from ...models.invariants import find_invariants
-from ...models.names import unused_name
 from ...runtime.progress import progress
 from ..derivation import Derivation
 from .branches import ABSURD, Branch
-from .critical_values import IsolatedRoot, real_roots
+from .critical_values import IsolatedRoot, critical_values, loss_unknown, real_roots
 from .exclusion import MOST_MONOMIALS, Exclusion
 from .samples import Sample, approximately
 from .symmetries import slicing_fields
-
-EXTRA_DEGREES = 4  # beyond that of the loss, up to which the polynomial of critical values is sought
-MOST_CRITICAL_VALUES = 64
-WORK_FOR_CRITICAL_VALUES = 60_000_000  # in the checker's units
 
 
 def _values(level: Poly) -> str:
@@ -48,8 +42,7 @@ class Levels:
     def __init__(self, derivation: Derivation, flat_saddles: bool = True) -> None:
         context, system = derivation.context, derivation.context.system
         self._derivation, self._system, self._fields = derivation, system, slicing_fields(system)
-        self._symbol = unused_name("loss", context.printed_names | {*context.all_symbols} - {*context.unknowns})
-        context.unknowns = tuple(dict.fromkeys((*context.unknowns, self._symbol)))
+        self._symbol = loss_unknown(context)
         self._loss = Poly.symbol(self._symbol)
         self._exclusion = Exclusion(system, self._symbol)
         self._invariants = (
@@ -64,16 +57,6 @@ class Levels:
         on_the_slice = [eq(system.inner(system.position, field)) for field in fields]
         others = [eq(self._loss, system.loss), *conditions]
         return Branch.assuming(self._derivation, [*system.critical, *on_the_slice], others)
-
-    def _critical_values(self, branch: Branch) -> Eliminant | None:
-        least = self._system.loss.degree()
-        with metered(min(WORK_FOR_CRITICAL_VALUES, work_left() or 0)):
-            for extra in range(EXTRA_DEGREES + 1):
-                progress("seeking the critical values", extra, EXTRA_DEGREES + 1)
-                branch.closure.close(max(least + extra, branch.closure.degree))
-                if found := eliminant(branch.closure, self._system.loss, self._symbol, MOST_CRITICAL_VALUES):
-                    return found
-        return None
 
     @staticmethod
     def _impose(branch: Branch, level: Poly, rest: Poly, chain: Sequence[Consequence]) -> None:
@@ -128,7 +111,7 @@ class Levels:
 
     def _close(self, branch: Branch, lowest: Sample) -> bool:
         """Close the branch by the cases of its levels, or raise `Undecided`."""
-        while (values := self._critical_values(branch)) is None:
+        while (values := critical_values(branch.closure, self._system.loss, self._symbol)) is None:
             if (product := self._exclusion.product(branch)) is None:
                 raise _no_polynomial(branch)
             self._exclusion.split(branch, product, partial(self._close, lowest=lowest))

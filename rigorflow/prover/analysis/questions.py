@@ -1,25 +1,28 @@
 """The search of `analyze`: each question in turn, with the reason for each that stays open."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ...checker.barriers.traps import Escapes
 from ...checker.core.step import Fact
 from ...checker.core.wording import listed
 from ...checker.dynamics import bounds
 from ...checker.dynamics.sets import CriticalList
+from ...checker.enclosures.minima import SpuriousMinimum
 from ...checker.landscapes.ends import global_minimum
 from ...errors import Undecided
 from ...models.invariants import left_to_fix
 from ...models.problem import Problem
-from ...runtime.deadline import Stopped, unstoppable
+from ...runtime.deadline import Stopped, stopped, unstoppable
 from ..critical_points import list_critical_points
 from ..derivation import Derivation
-from .bound import prove_bounded
+from .convergence import almost_all_converge, settle_convergence
 from .final_loss import WORK, demand_numbers, prove_ends_below, prove_one_loss
 from .landscape import Landscape
 from .samples import Sample, sample_minima
 from .symmetries import lies_on_continuum, orbit_dimension
+from .traps import known_misses, prove_stays_above
 
 DIGITS = 8
 MOST_VARIABLES_LISTED_AT_ONCE = 3  # with more, a short search with no list comes first
@@ -81,7 +84,18 @@ def _from_second_order_points(derivation: Derivation, samples: Sequence[Sample],
     return []
 
 
-def _in_the_whole_space(derivation: Derivation) -> Iterable[str]:
+def _from_a_trap(derivation: Derivation) -> list[str]:
+    """Show that an open set of starts misses the global minimum, unless a fact already does, or give the reason."""
+    if not any(map(derivation.facts, (SpuriousMinimum, Escapes))):
+        try:
+            demand_numbers(derivation.problem)
+            derivation.claim(prove_stays_above(derivation))
+        except (Undecided, Stopped) as failure:
+            return [str(failure)]
+    return []
+
+
+def _in_the_whole_space(derivation: Derivation) -> list[str]:
     """A list tells more than the loss alone, so it comes first where the minima seem to be isolated."""
     try:
         demand_numbers(derivation.problem)
@@ -98,22 +112,34 @@ def _in_the_whole_space(derivation: Derivation) -> Iterable[str]:
         return []
     if not (reasons := _from_second_order_points(derivation, samples)):
         return []
+    missing = _from_a_trap(derivation)
     if listable and not list_first and not (notes := _from_the_list(derivation)):
         return []
     with suppress(Undecided, Stopped):
         derivation.claim(prove_ends_below(derivation, samples))
-    return [*reasons, *notes]
+    if missing and not derivation.facts(SpuriousMinimum):
+        return [*reasons, *missing, *notes]
+    return notes or ["which ends are local minima is sought only from a list of isolated critical points"]
+
+
+def _without_convergence(derivation: Derivation) -> list[str]:
+    """Claim the negative answers, which need no bound."""
+    if stopped():
+        return []
+    _from_the_list(derivation)
+    missing = [] if derivation.problem.leaf else _from_a_trap(derivation)
+    return ["that almost every orbit ends at a minimum, or that none is spurious, needs convergence", *missing]
 
 
 def answer_questions(derivation: Derivation) -> Open:
     """Claim all that can be shown before the deadline."""
     for function in derivation.context.system.invariants.values():
         derivation.claim(derivation.take(bounds.invariant, {"function": function}, unchecked_from=[]))
-    try:
-        bound = next(iter(derivation.facts(bounds.Bounded)), None) or prove_bounded(derivation)
-    except (Undecided, Stopped) as failure:
-        return Open(str(failure))
+    reason = settle_convergence(derivation)
+    if derivation.problem.leaf:
+        notes = _without_convergence(derivation) if reason else _from_the_list(derivation)
+    else:
+        notes = _in_the_whole_space(derivation) if almost_all_converge(derivation) else _without_convergence(derivation)
     with unstoppable():
-        derivation.claim(bound, derivation.take(bounds.converges, {}))
-    notes = _from_the_list(derivation) if derivation.problem.leaf else _in_the_whole_space(derivation)
-    return Open(notes=tuple(dict.fromkeys(notes)))
+        derivation.claim(*known_misses(derivation))
+    return Open(reason, tuple(dict.fromkeys(notes)))

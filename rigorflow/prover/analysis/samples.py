@@ -39,7 +39,8 @@ class Sample:
         return approximately(round(self.loss / self.error) * self.error)
 
 
-def _evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
+def evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
+    """The value of each polynomial at a point; or a row of its values, if the points are the rows of an array."""
     monomials = dict.fromkeys(monomial for poly in polys for monomial in poly.terms)
     place = {monomial: index for index, monomial in enumerate(monomials)}
     powers = np.array([[dict(m).get(name, 0) for name in variables] for m in place]).reshape(-1, len(variables))
@@ -49,10 +50,10 @@ def _evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Flo
         for monomial, value in poly.terms.items():
             weights[row, place[monomial]] = float(value)
     matrix = weights.tocsr()
-    return lambda point: matrix @ np.prod(point**powers, axis=1)
+    return lambda points: matrix @ np.prod(points[..., None, :] ** powers, axis=-1).T
 
 
-def sample_minima(system: System) -> list[Sample]:
+def sample_minima(system: System, starts: int = STARTS) -> list[Sample]:
     """The points that Newton's method with a trust region reaches, the lowest first. The same on every run."""
     names, constant = system.variables, system.loss.terms.get((), Fraction(0))
     lengths = natural_lengths(system.loss - constant, names)
@@ -60,15 +61,15 @@ def sample_minima(system: System) -> list[Sample]:
     stretched = {name: Poly.symbol(name) * unit for name, unit in zip(names, units, strict=True)}
     loss = (system.loss - constant).substitute(stretched) * size
     slopes = [loss.derivative(name) for name in names]
-    value, gradient = _evaluator([loss], names), _evaluator(slopes, names)
-    entries = _evaluator([slope.derivative(name) for slope in slopes for name in names], names)
+    value, gradient = evaluator([loss], names), evaluator(slopes, names)
+    entries = evaluator([slope.derivative(name) for slope in slopes for name in names], names)
 
     def hessian(point: Floats) -> Floats:
         checkpoint()
         return entries(point).reshape(len(names), -1)
 
     chance, found = np.random.default_rng(0), []
-    for number in range(STARTS):
+    for number in range(starts):
         start = chance.normal(0, SPREADS[number % len(SPREADS)], len(names))
         # A descent that escapes overflows.
         with np.errstate(all="ignore"), suppress(ValueError, OverflowError):

@@ -12,7 +12,7 @@ from ...checker.core.poly import Monomial, Poly, monomial_degree
 from ...exact.factoring import ratio
 from ...exact.squares import Square
 from ..analysis.ansatz import LARGEST_BLOCK, TooLarge, products
-from ..analysis.bound import NUMERICAL_FAILURES, WORK_PER_SHAPE
+from ..analysis.identities import NUMERICAL_FAILURES, WORK_PER_PROGRAM
 from ..analysis.programs import Block, SemidefiniteProgram
 from ..analysis.rounding import exact_squares
 from ..analysis.scales import Parities, scale
@@ -115,6 +115,6 @@ def maximum(function: Poly, variables: Sequence[str], ball: Fraction, conditions
         lengths = dict.fromkeys(variables, float((ball.numerator.bit_length() - ball.denominator.bit_length()) // 2))
         inside = ball - Poly.sum(Poly.symbol(name) ** 2 for name in variables)
         known = [condition for condition in (inside, *conditions) if condition.number() is None]
-        with suppress(Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_SHAPE):
+        with suppress(Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_PROGRAM):
             close = _solved(function, _blocks(function, known, lengths), scale(function, lengths))
     return close if close and close.value < crude.value else crude

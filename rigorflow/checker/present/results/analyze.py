@@ -14,6 +14,8 @@ from .enclosure import Enclosure
 from .findings import SystemFindings, proved_unless
 from .formulas import about_system, write_domain, write_formulas
 
+ESCAPES = "some orbits are unbounded, and do not converge"
+
 
 @dataclass(frozen=True, kw_only=True)
 class AnalyzeFindings(SystemFindings):
@@ -42,17 +44,21 @@ class AnalyzeFindings(SystemFindings):
         }
 
 
-def _bounded(section: Section) -> bool | None:
-    return any(section.claimed(Bounded)) or None
-
-
-def _converges(section: Section) -> bool | None:
-    return any(section.claimed(Converges)) or None
-
-
 def _claims_named(section: Section, kind: str) -> list[Any]:
     """By the kind's name in the format, so that a certificate which does not use its layer need not load it."""
     return [fact for fact in section.claimed(Fact) if fact.format_name() == kind]
+
+
+def _bounded(section: Section) -> bool | None:
+    if _claims_named(section, "Escapes"):
+        return False
+    return any(section.claimed(Bounded)) or any(not f.starts for f in _claims_named(section, "StaysBounded")) or None
+
+
+def _converges(section: Section) -> bool | None:
+    if _claims_named(section, "Escapes"):
+        return False
+    return any(section.claimed(Converges)) or None
 
 
 def _reaches_global_minimum(section: Section) -> list[Any]:
@@ -78,6 +84,8 @@ def _spurious_minimum(section: Section) -> bool | None:
 
 
 def _almost_all_reach_global_minimum(section: Section) -> bool | None:
+    if any(fact.on_leaf == bool(section.context.leaf) for fact in _claims_named(section, "Misses")):
+        return False
     return (_almost_all_reach_local_minimum(section) and _spurious_minimum(section) is False) or None
 
 
@@ -91,7 +99,7 @@ def _least_loss(section: Section) -> Enclosure | None:
 
 def findings(section: Section) -> AnalyzeFindings:
     context, converges = section.context, _converges(section)
-    reason = None if converges else "convergence was not proved"
+    reason = {True: None, False: ESCAPES, None: "convergence was not proved"}[converges]
     return AnalyzeFindings(
         status=proved_unless(reason),
         reason=reason,

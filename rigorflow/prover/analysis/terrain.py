@@ -1,0 +1,104 @@
+"""The loss in floating point, at many points at once. That steers the search for a trap, and proves nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from math import floor, log10
+
+import numpy as np
+from scipy.optimize import linprog
+
+from ...checker.core.atoms import Atom
+from ...checker.core.poly import Poly
+from ...checker.core.system import System, unit
+from ...runtime.deadline import checkpoint
+from .ansatz import products
+from .programs import Floats
+from .samples import SPREADS, STARTS, evaluator
+from .scales import natural_lengths
+
+STEPS = 400
+FIRST_STEP = 0.1  # in natural lengths
+RAYS = 100
+RADII = np.geomspace(1e-4, 8, 48)  # along a ray, in natural lengths
+FARTHEST = 1e6  # in natural lengths
+MOST_DIGITS = 12
+
+
+class Terrain:
+    """Points are the rows of an array."""
+
+    def __init__(self, system: System) -> None:
+        self._system, self._names = system, system.variables
+        lengths = natural_lengths(system.loss - system.loss.terms.get((), 0), self._names)
+        self._lengths = np.array([2.0 ** lengths[name] for name in self._names])
+        self._chance = np.random.default_rng(0)
+        self.losses = self.function(system.loss)
+
+    def function(self, poly: Poly) -> Callable[[Floats], Floats]:
+        values = evaluator([poly], self._names)
+        return lambda points: values(points)[0]
+
+    def descents(self) -> Floats:
+        """The points that descents from random starts pass, the nearest to the origin first."""
+        gradient = evaluator([self._system.loss.derivative(name) for name in self._names], self._names)
+        shape, spreads = (STARTS, len(self._names)), np.resize(SPREADS, STARTS)[:, None]
+        passed = [self._lengths * spreads * self._chance.normal(size=shape)]
+        steps, losses = np.full(STARTS, FIRST_STEP), self.losses(passed[0])
+        with np.errstate(all="ignore"):
+            for _ in range(STEPS):
+                checkpoint()
+                downhill = -gradient(passed[-1]).T * self._lengths
+                tried = passed[-1] + downhill * self._lengths * (steps / np.linalg.norm(downhill, axis=1))[:, None]
+                better = (reached := self.losses(tried)) < losses
+                passed.append(np.where(better[:, None], tried, passed[-1]))
+                steps, losses = steps * np.where(better, 1.5, 0.4), np.where(better, reached, losses)
+        # The loss may fall only far out, so each start is also stretched.
+        points = np.concatenate([*passed, *(passed[0] * 4.0**power for power in range(1, 10))])
+        distances = np.abs(points / self._lengths).max(axis=1)
+        order = np.argsort(distances)
+        return points[order[distances[order] < FARTHEST]]
+
+    def around(self, centre: Floats, inside: Callable[[Floats], Floats]) -> Floats:
+        """Points on rays from the centre, up to where each ray first leaves the set on which `inside` is positive."""
+        checkpoint()
+        directions = self._chance.normal(size=(RAYS, len(self._names)))
+        directions *= (self._lengths + np.abs(centre)) / np.linalg.norm(directions, axis=1, keepdims=True)
+        kept = []
+        for radius in RADII:
+            directions = directions[inside(centre + radius * directions) > 0]
+            kept.append(centre + radius * directions)
+        return np.concatenate(kept)
+
+    def separators(self, inner: Floats, outer: Floats, degree: int) -> Iterator[Poly]:
+        """A short polynomial that is positive at the inner points and negative at the outer, if one is found."""
+        checkpoint()
+        monomials = [monomial for _, monomial in products(dict.fromkeys(self._names, 1), degree)]
+        values = evaluator(monomials, self._names)
+        rows = np.concatenate([values(self._thinned(inner)).T, -values(self._thinned(outer)).T])
+        sizes = np.abs(rows).mean(axis=0) + 1e-12
+        costs = np.array([float(bool(monomial.degree())) for monomial in monomials])
+        found = linprog(np.tile(costs, 2), np.hstack([-rows / sizes, rows / sizes]), -np.ones(len(rows)))
+        if found.status != 0:
+            return
+        weights = (found.x[: len(monomials)] - found.x[len(monomials) :]) / sizes
+        weights /= (size := np.abs(weights[1:]).max())
+        for digits in range(MOST_DIGITS):
+            if (rows @ np.round(weights, digits) * size).min() > 0.7:
+                yield Poly.sum(m * _rounded(weight, digits) for m, weight in zip(monomials, weights, strict=True))
+                return
+
+    def _thinned(self, points: Floats) -> Floats:
+        return self._chance.permutation(points)[: 10 * RAYS]
+
+    def exact_position(self, point: Floats, conditions: Sequence[Atom]) -> Poly | None:
+        """A point with short coordinates near this one that meets the conditions, as a vector."""
+        first = -floor(log10(self._lengths.max()))
+        for digits in range(first, first + MOST_DIGITS):
+            values = {name: _rounded(x, digits) for name, x in zip(self._names, point, strict=True)}
+            if all(atom.substitute(values).truth for atom in conditions):
+                return Poly.sum(unit(name) * value for name, value in values.items())
+        return None
+
+
+def _rounded(value: float, digits: int) -> Fraction:
+    return round(Fraction(value), digits)
