@@ -163,7 +163,7 @@ class Levels:
     def critical_values(self) -> LossCondition:
         """The loss of every second-order point is a root of the polynomial of critical values."""
         sliced = self._second_order(self._fields)
-        if (values := self._critical_values(sliced)) is None:
+        if (values := critical_values(sliced.closure, self._system.loss, self._symbol)) is None:
             raise _no_polynomial(sliced)
         sliced.follow(values.derive(values.poly))
         sliced.reached = (eq(values.poly),)

@@ -25,7 +25,7 @@ from .scales import Parities, natural_lengths
 from .surfaces import invariant_surfaces
 
 MOST_CASES = 500
-NEARLY_ZERO = 1e-3
+NEARLY_ZERO = Fraction(1, 1000)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,9 @@ class Logarithms:
     def _vanishing_at_a_minimum(self, closure: Closure, functions: Sequence[Poly]) -> list[Poly]:
         for minimum in sample_minima(replace(self._system, loss=closure.reduce(self._system.loss)))[:1]:
             point = dict(zip(self._system.variables, map(Fraction, minimum.point), strict=True))
-            return [g for g in functions if abs(closure.reduce(g).substitute(point).number() or 0) < NEARLY_ZERO]
+            return [
+                g for g in functions if abs(closure.reduce(g).substitute(point).number() or Fraction(0)) < NEARLY_ZERO
+            ]
         return []
 
     def _any_descent(self, closure: Closure) -> _Descent | None:

@@ -56,7 +56,7 @@ class Terrain:
         points = np.concatenate([*passed, *(passed[0] * 4.0**power for power in range(1, 10))])
         distances = np.abs(points / self._lengths).max(axis=1)
         order = np.argsort(distances)
-        return points[order[distances[order] < FARTHEST]]
+        return np.take(points, order[distances[order] < FARTHEST], axis=0)
 
     def around(self, centre: Floats, inside: Callable[[Floats], Floats]) -> Floats:
         """Points on rays from the centre, up to where each ray first leaves the set on which `inside` is positive."""

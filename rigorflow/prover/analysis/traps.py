@@ -80,7 +80,7 @@ class _Search:
                 if not len(inner) or (losses := self._terrain.losses(inner)).min() <= floor:
                     continue
                 start = inner[np.argmin(losses)]
-                if not len(outer):
+                if not (self._terrain.losses(outer) <= float(floor)).any():
                     yield _Guess(level, floor, sides, None, start)
                     continue
                 for degree in WALL_DEGREES:
@@ -139,5 +139,5 @@ def known_misses(derivation: Derivation) -> list[Fact]:
     for spurious in derivation.facts(SpuriousMinimum):
         if spurious.on_leaf == on_leaf:
             return [derivation.take(misses, {"on_leaf": on_leaf or None, "set": spurious.region})]
-    trapped = derivation.facts(Escapes) or derivation.facts(StaysAbove)
+    trapped = any(map(derivation.facts, (Escapes, StaysAbove)))
     return [derivation.take(misses, {})] if trapped and not on_leaf else []
