@@ -81,6 +81,7 @@ class Closure:
         self._basis: dict[_Member, fmpz_mpoly] = {}
         self._divisors = fmpz_mpoly_vec([], self._integers)
         self._waiting: list[tuple[int, Powers, int, tuple[_Member, ...]]] = []
+        self._divisor: dict[Powers, _Member | None] = {}  # of each monomial that was looked up in this basis
         self._count = 0
         self._price = 1  # of reducing one term, in the checker's units of work
         for poly in given:
@@ -182,7 +183,9 @@ class Closure:
         return whole.reduction_primitive_part(self._divisors) if self._basis and whole else whole
 
     def _divisor_of(self, powers: Powers) -> _Member | None:
-        return next((member for member in self._basis if _divides(member.lead, powers)), None)
+        if powers not in self._divisor:
+            self._divisor[powers] = next((member for member in self._basis if _divides(member.lead, powers)), None)
+        return self._divisor[powers]
 
     def _divide(self, value: fmpq_mpoly) -> tuple[fmpq_mpoly, list[tuple[fmpq_mpoly, _Member]]]:
         quotients: dict[_Member, fmpq_mpoly] = {}
@@ -218,6 +221,7 @@ class Closure:
                     self._wait(common, sum(common), new, old)
         if not any(new.lead):
             self._waiting.clear()
+        self._divisor = {}
         self._basis[new] = self._whole(new.value)
         self._basis = dict(sorted(self._basis.items(), key=lambda item: len(item[1])))
         bits = max(int(number.bit_length()) for number in self._basis[new].coeffs())

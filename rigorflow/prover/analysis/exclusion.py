@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, combinations_with_replacement
-from math import comb
+from math import comb, inf
 
 from ...checker.core.atoms import Atom, eq, ge, ne
 from ...checker.core.poly import Poly
@@ -198,11 +198,10 @@ class Exclusion:
             for reach in range(max(0, half - lowest - 1), half - lowest + 1):
                 program = partial(QuotientProgram, closure, hessian, inequality, self._lengths, half, reach)
                 degree = max(2 * half, 2 * reach + self._system.loss.degree() - 2)
-                most = LARGE_PROGRAM if large else SMALL_PROGRAM
-                if comb(count + 2 * half, count) > MOST_MONOMIALS or program().cost > most:
+                cost = program().cost if comb(count + 2 * half, count) <= MOST_MONOMIALS else inf
+                if cost > (LARGE_PROGRAM if large else SMALL_PROGRAM):
                     self.too_large |= large
                     return
-                cost = program().cost
                 closure.close(max(closure.degree, degree))
                 if not large or cost > SMALL_PROGRAM:
                     yield program()

@@ -29,6 +29,7 @@ Rest = dict[tuple[int, int], Fraction]
 INEQUALITY = "≥"
 # The solver need not converge: rounding is tried after each run.
 ITERATIONS = (100, 200, 400, 800, 1600, 3200)
+PATIENCE = 500_000_000
 LEAST_MARGIN = 0.05
 EXTRA_BITS = (6, 20)
 
@@ -183,6 +184,9 @@ class QuotientProgram:
             if status == scs.UNBOUNDED:
                 return
             if not all(np.isfinite(found[part]).all() for part in "xys"):
+                # It leans toward finding no solution. A small program is worth another run, and often has one.
+                if count * self.cost > PATIENCE:
+                    return
                 start = {}
                 continue
             start = {part: found[part] for part in "xys"}
