@@ -64,6 +64,7 @@ def test_the_step_is_a_tenth_of_that_at_which_the_loss_rises(system, radius, lea
     [
         ("icl-simplified", {"radius": "1/2", "start": "1,0,0,-1,1/2", "set": {"N": 3}}),
         ({"variables": ["x", "y"], "loss": "(x - y - 1)^2"}, {"radius": 1, "start": "5,-3"}),
+        ({"variables": ["x", "y"], "loss": "(1 - x)^2 + 100*(y - x^2)^2"}, {"radius": "1/10", "start": "1,1"}),
         ({"variables": ["x", "y", "z"], "loss": "(x*y*z - 1)^2 / 2"}, {"radius": 1}),
     ],
 )

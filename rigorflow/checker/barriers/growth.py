@@ -13,7 +13,6 @@ from ..dynamics import theorems
 from ..dynamics.bounds import Converges
 from ..dynamics.walls import InvariantSurface
 from ..landscapes.ends import AlmostAllConverge
-from ..landscapes.theorems import NULL_ZEROS
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ def converges(step: Step) -> Converges:
     return Converges()
 
 
-@rule("almost-all-converge", theorems.LOJASIEWICZ, NULL_ZEROS)
+@rule("almost-all-converge", theorems.LOJASIEWICZ, theorems.NULL_ZEROS)
 def almost_all_converge(step: Step) -> AlmostAllConverge:
     """If every orbit that starts off the zeros of some polynomials, none of them 0, is bounded, almost all converge."""
     functions = step.witness.each("nonzero", lambda text: read_poly(text, step.system.variables))

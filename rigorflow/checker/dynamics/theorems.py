@@ -14,6 +14,7 @@ GRONWALL = Theorem("Grönwall's inequality", "Grönwall")
 UNIQUENESS = Theorem("uniqueness of solutions of a smooth ODE", "uniqueness of solutions")
 SMOOTH_FLOW = Theorem("smooth dependence of the solutions of an ODE on their start", "smooth dependence")
 IMPLICIT_FUNCTION = Theorem("the implicit function theorem", "implicit function theorem")
+NULL_ZEROS = Theorem("the zeros of a polynomial that is not 0 form a null set", "zeros of a polynomial")
 
 LENGTH = Theorem("the length lemma, by which a stable set is embedded", "length lemma", ours=True)
 WALL = Theorem("the wall lemma", "wall lemma", ours=True)

@@ -9,6 +9,7 @@ from ..core.step import Fact, Step, rule
 from ..core.wording import Wording
 from ..dynamics.hessians import Curvature
 from ..dynamics.sets import CriticalList, GlobalMinima
+from ..dynamics.theorems import IMPLICIT_FUNCTION, NULL_ZEROS, SPECTRAL
 from . import theorems
 from .steps import Descends, Runs
 
@@ -52,7 +53,7 @@ class DescentEnds(Fact):
         )
 
 
-@rule("avoids-saddles", theorems.CENTRE_STABLE_MAP)
+@rule("avoids-saddles", theorems.CENTRE_STABLE_MAP, NULL_ZEROS, IMPLICIT_FUNCTION, SPECTRAL)
 def avoids_saddles(step: Step) -> DescentAvoidsSaddles:
     """At each limit the step is a local diffeomorphism, so the limits with a negative eigenvalue attract a null set."""
     runs = step.premise(Descends).runs

@@ -10,6 +10,7 @@ from ..core.reader import Fields, as_list
 from ..core.step import Fact, Step, rule
 from ..core.system import System
 from ..core.wording import STATE, Wording, exact, listed
+from ..dynamics.theorems import SPECTRAL
 from . import theorems
 from .termwise import Between
 
@@ -132,7 +133,7 @@ def _read_bands(step: Step) -> list[Band]:
     ]
 
 
-@rule("descends", theorems.STEP, theorems.DESCENT_CONVERGES)
+@rule("descends", theorems.STEP, theorems.DESCENT_CONVERGES, SPECTRAL)
 def descends(step: Step) -> Descends:
     """On K = {L ≤ ℓ, each invariant in its band} let L ≥ c and ‖H‖ ≤ M < 1/η, and let K lie in a box.
 

@@ -152,8 +152,8 @@ def prove_stages(derivation: Derivation) -> Stages:
     raise Undecided("no bound on one coordinate after another was found")
 
 
-def prove_confined(derivation: Derivation) -> StaysBounded:
-    """Take the steps to show that every orbit is bounded, or raise `Undecided`."""
-    found = prove_stages(derivation)
+def prove_confined(derivation: Derivation, found: Stages | None = None) -> StaysBounded:
+    """Take the steps to show that every orbit is bounded, or raise `Undecided`. The stages are sought if not given."""
+    found = found or prove_stages(derivation)
     stages = [{"function": s.function, "offset": s.offset, "slope": s.slope} for s in found.stages]
     return derivation.take(confined, {"invariants": found.invariants or None, "floor": found.floor, "stages": stages})

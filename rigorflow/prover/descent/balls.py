@@ -5,15 +5,18 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from ...checker.barriers.growth import placeholder
 from ...checker.core.context import Context
 from ...checker.core.poly import Poly
 from ...checker.core.system import System
 from ...checker.dynamics.bounds import Bounded
 from ...checker.iterates.termwise import Between
 from ...errors import Undecided
-from ...exact.squares import known
+from ...exact.squares import Square, known
 from ...runtime.deadline import checkpoint
 from ..analysis.bound import prove_bounded
+from ..analysis.convergence import MOST_VARIABLES
+from ..analysis.stages import Stages, prove_confined, prove_stages
 from ..derivation import Derivation
 from . import lemmas
 from .numbers import constant_term, root_above
@@ -58,6 +61,30 @@ def _from_inequality(derivation: Derivation, bound: Bounded, ceiling: Poly, band
     return ball
 
 
+def _from_stages(derivation: Derivation, chain: Stages, ceiling: Poly, bands: Mapping[str, Between]) -> Fraction:
+    """Each function in turn lies between two numbers, and at last each variable does."""
+    system, sides = derivation.context.system, list(bands.values())
+    if chain.floor is not None:
+        sides.append(Between(system.loss, Poly.of(chain.floor), ceiling))
+    for stage in chain.stages:
+        named = {placeholder(index): side for index, side in enumerate(sides)}
+        offset = stage.offset.substitute({name: side.function for name, side in named.items()})
+        highest, slope = lemmas.by_terms(derivation, stage.offset, named), Poly.of(stage.slope)
+        half = root_above(constant_term(highest + slope * ceiling), 2)
+        parts = [
+            known(offset + slope * system.loss - stage.function**2),
+            known(highest - offset),
+            known(slope, ceiling - system.loss),
+            known(half**2 - highest - slope * ceiling),
+        ]
+        for room in (half - stage.function, half + stage.function):
+            lemmas.is_sum(derivation, room, [Square(1, room), *parts], times=2 * half)
+        sides.append(Between(stage.function, Poly.of(-half), Poly.of(half)))
+    latest = {side.function: side for side in sides}
+    cube = {name: latest[Poly.symbol(name)] for name in system.variables}
+    return constant_term(lemmas.by_terms(derivation, lemmas.squared_length(derivation), cube))
+
+
 def ball_prover(derivation: Derivation) -> BallProver:
     """From a bound that has been proved, or else from one that is sought now. Raises `Undecided` if there is none."""
     system = derivation.context.system
@@ -69,4 +96,9 @@ def ball_prover(derivation: Derivation) -> BallProver:
     for bound in derivation.facts(Bounded):
         if unusable.isdisjoint(bound.offset.symbols()):
             return partial(_from_inequality, derivation, bound)
+    if not unusable and len(system.variables) <= MOST_VARIABLES:
+        with suppress(Undecided, ArithmeticError):
+            stages = prove_stages(derivation)
+            prove_confined(derivation, stages)
+            return partial(_from_stages, derivation, stages)
     raise Undecided(NO_BOUND)

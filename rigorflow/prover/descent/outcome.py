@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from ...checker.barriers.growth import StaysBounded
 from ...checker.core.step import Fact
-from ...checker.dynamics import bounds
+from ...checker.dynamics.bounds import Bounded
 from ...checker.dynamics.sets import GlobalMinima
 from ...checker.enclosures.minima import SpuriousMinimum
 from ...checker.iterates.ends import listed_minima
@@ -13,6 +14,7 @@ from ...checker.landscapes.ends import global_minimum
 from ...checker.outcomes import rules
 from ...errors import Undecided
 from ...runtime.deadline import unstoppable
+from ..analysis.convergence import converges_by
 from ..analysis.final_loss import prove_one_loss
 from ..analysis.landscape import Landscape
 from ..analysis.questions import DIGITS
@@ -58,7 +60,7 @@ def prove_outcome(derivation: Derivation) -> list[Fact]:
     with unstoppable():
         if derivation.facts(GlobalMinima):
             return [derivation.take(listed_minima, {})]
-        derivation.take(bounds.converges, {})
+        converges_by(derivation, [*derivation.facts(Bounded), *derivation.facts(StaysBounded)][0])
     reasons = []
     for search in _searches(derivation):
         try:
