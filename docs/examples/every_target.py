@@ -1,6 +1,6 @@
 """For every a > 0, almost every orbit of (xy − a)²/2 converges to a global minimum."""
 
-from rigorflow.builder import Proof, certify, eq, ge, split
+from rigorflow.builder import Proof, certify, eq, split
 
 proof = Proof(
     {
@@ -11,13 +11,10 @@ proof = Proof(
     }
 )
 x, y = proof.variables
-a, L, kappa = proof.symbol("a"), proof.loss, proof.invariants["kappa"]
+a = proof.symbol("a")
 
-# Orbits are bounded, because this slack is a square. So they converge.
-slack = kappa**2 + 8 * a**2 + 16 * L - (x**2 + y**2) ** 2
-proof.lemma(ge(slack), of=slack, because=[4 * (x * y - 2 * a) ** 2])
-bound = proof.apply("bounded", power=2, offset=proof.symbol("kappa") ** 2 + 8 * a**2, slope=16)
-converges = proof.apply("converges")
+# A search for a sum of squares bounds the orbits. So they converge.
+bound, converges = proof.bounded(), proof.converges()
 
 # The critical points are the hyperbola M and the origin O.
 M = proof.set("M", eq(x * y, a))

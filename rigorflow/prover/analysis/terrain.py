@@ -18,10 +18,11 @@ from .scales import natural_lengths
 
 STEPS = 400
 FIRST_STEP = 0.1  # in natural lengths
-RAYS = 100
-RADII = np.geomspace(1e-4, 8, 48)  # along a ray, in natural lengths
+RAYS = 300
+RADII = np.geomspace(1e-4, 8, 40)  # along a ray, in natural lengths
 FARTHEST = 1e6  # in natural lengths
 MOST_DIGITS = 12
+MOST_POINTS = 600  # on each side of a separator
 
 
 class Terrain:
@@ -58,15 +59,17 @@ class Terrain:
         order = np.argsort(distances)
         return np.take(points, order[distances[order] < FARTHEST], axis=0)
 
-    def around(self, centre: Floats, inside: Callable[[Floats], Floats]) -> Floats:
-        """Points on rays from the centre, up to where each ray first leaves the set on which `inside` is positive."""
-        checkpoint()
-        directions = self._chance.normal(size=(RAYS, len(self._names)))
-        directions *= (self._lengths + np.abs(centre)) / np.linalg.norm(directions, axis=1, keepdims=True)
-        kept = []
+    def around(self, centres: Floats, level: float) -> Floats:
+        """The centres, and points on rays from them, up to where the loss first reaches the level."""
+        origins = np.resize(centres, (RAYS, len(self._names)))
+        directions = self._chance.normal(size=origins.shape)
+        directions *= (self._lengths + np.abs(origins)) / np.linalg.norm(directions, axis=1, keepdims=True)
+        kept = [centres]
         for radius in RADII:
-            directions = directions[inside(centre + radius * directions) > 0]
-            kept.append(centre + radius * directions)
+            checkpoint()
+            below = self.losses(points := origins + radius * directions) < level
+            origins, directions = origins[below], directions[below]
+            kept.append(points[below])
         return np.concatenate(kept)
 
     def separators(self, inner: Floats, outer: Floats, degree: int) -> Iterator[Poly]:
@@ -88,7 +91,7 @@ class Terrain:
                 return
 
     def _thinned(self, points: Floats) -> Floats:
-        return self._chance.permutation(points)[: 10 * RAYS]
+        return self._chance.permutation(points)[:MOST_POINTS]
 
     def exact_position(self, point: Floats, conditions: Sequence[Atom]) -> Poly | None:
         """A point with short coordinates near this one that meets the conditions, as a vector."""

@@ -17,7 +17,7 @@ from ...checker.enclosures.minima import SpuriousMinimum
 from ...errors import Undecided
 from ...runtime.progress import progress
 from ..derivation import Derivation
-from .ansatz import LARGEST_BLOCK, TooLarge
+from .ansatz import LARGEST_BLOCK
 from .critical_values import short_between
 from .lemmas import by_squares
 from .programs import Floats
@@ -32,6 +32,7 @@ MOST_PROOFS = 12  # attempts, each with semidefinite programs
 HEIGHTS = (1 / 10, 1 / 200, 1 / 10_000)  # of a trap's level above its bottom, as a share of the way down to the next
 ON_THE_SURFACE = 1e-2
 WALL_DEGREES = (1, 2, 4)
+MOST_WALL_TERMS = 70
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,7 @@ class _Search:
 
     def _cloud(self, samples: Sequence[Sample], level: Fraction) -> Floats:
         """Points below the level that are joined to these samples."""
-        centres = np.array([sample.point for sample in samples])
-        centres = centres[np.unique(centres.round(2), axis=0, return_index=True)[1]][:STARTS]
-        rays = (self._terrain.around(centre, lambda x: float(level) - self._terrain.losses(x)) for centre in centres)
-        return np.concatenate([centres, *rays])
+        return self._terrain.around(np.array([sample.point for sample in samples]), float(level))
 
     def _within(self, points: Floats, sides: Mapping[Poly, Poly]) -> Floats:
         for side in sides:
@@ -84,7 +82,7 @@ class _Search:
                     yield _Guess(level, floor, sides, None, start)
                     continue
                 for degree in WALL_DEGREES:
-                    with suppress(TooLarge):
+                    if comb(len(start) + degree, degree) <= MOST_WALL_TERMS:
                         walls = self._terrain.separators(inner, outer, degree)
                         yield from (_Guess(level, floor, sides, wall, start) for wall in walls)
 
