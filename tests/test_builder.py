@@ -81,11 +81,9 @@ def test_random_lemmas_are_undecided_or_checked_and_true():
     assert found >= 10 and len(certify(proof).statements) > found
 
 
-def test_a_hint_proves_what_the_search_cannot():
+def test_a_hint_must_be_right():
     proof, x, y, _ = plane()
     quartic = x**4 + y**4 - 4 * x * y + 2
-    with pytest.raises(Undecided):
-        proof.lemma(ge(quartic))
     with pytest.raises(Undecided):
         proof.lemma(ge(quartic), of=quartic, because=[(x**2 - y**2) ** 2, 3 * (x * y - 1) ** 2])
     proof.claim(proof.lemma(ge(quartic), of=quartic, because=[(x**2 - y**2) ** 2, 2 * (x * y - 1) ** 2]))

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from ...checker.barriers import growth
 from ...checker.barriers.traps import Escapes
+from ...checker.core.limits import Refusal
 from ...checker.dynamics import bounds
 from ...checker.landscapes.ends import AlmostAllConverge
 from ...checker.present.results.analyze import ESCAPES
@@ -12,6 +13,7 @@ from ...runtime.deadline import Stopped, stopped, unstoppable
 from ..derivation import Derivation
 from .bound import prove_bounded
 from .escapes import prove_escapes
+from .identities import NUMERICAL_FAILURES
 from .logarithms import Logarithms
 from .stages import prove_confined
 
@@ -45,11 +47,11 @@ def _by_other_ways(derivation: Derivation, reason: str) -> Bound | str:
     if len(system.variables) > MOST_VARIABLES:
         return f"{reason}. Other bounds, and unbounded orbits, are sought only in up to {MOST_VARIABLES} variables"
     try:
-        with suppress(Undecided, ArithmeticError):
+        with suppress(Refusal, *NUMERICAL_FAILURES):
             return _by_logarithms(derivation)
-        with suppress(Undecided, ArithmeticError):
+        with suppress(Refusal, *NUMERICAL_FAILURES):
             return _by_escape(derivation)
-        with suppress(Undecided, ArithmeticError):
+        with suppress(Refusal, *NUMERICAL_FAILURES):
             return prove_confined(derivation)
     except Stopped as failure:
         return f"{reason}; {failure}"

@@ -43,8 +43,8 @@ def _no_root_below(derivation: Derivation, values: Eliminant, level: Fraction) -
 def prove_escapes(derivation: Derivation) -> Escapes:
     """Take the steps to show that an open set of starts has unbounded orbits, or raise `Undecided`. No symbols."""
     system, terrain = derivation.context.system, Terrain(derivation.context.system)
-    points = terrain.descents()
     with np.errstate(all="ignore"):
+        points = terrain.descents()
         losses = np.nan_to_num(terrain.losses(points), nan=np.inf)
     symbol, lowest = loss_unknown(derivation.context), Fraction(losses.min())
     values = _critical_values(derivation, symbol)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from ...checker.core.atoms import Atom
 from ...checker.core.context import Context
+from ...checker.core.limits import Refusal
 from ...checker.core.poly import Poly
 from ...checker.core.rules import refute
 from ...checker.core.step import Clause
@@ -90,7 +91,7 @@ def by_squares(
     """Take the steps for a lemma, or raise `Undecided` with the degree up to which it was sought."""
     atoms, tried = _hypotheses(derivation, clause, using), None
     least = max((atom.poly.degree() for atom in atoms), default=0)
-    with suppress(TooLarge):
+    with suppress(TooLarge, Refusal):
         for extra in extra_degrees if atoms else ():
             degree = least + least % 2 + extra
             if witness := _refutation(derivation.context, atoms, degree):

@@ -57,7 +57,8 @@ class Terrain:
         points = np.concatenate([*passed, *(passed[0] * 4.0**power for power in range(1, 10))])
         distances = np.abs(points / self._lengths).max(axis=1)
         order = np.argsort(distances)
-        return np.take(points, order[distances[order] < FARTHEST], axis=0)
+        nearest: Floats = points[order[distances[order] < FARTHEST]]
+        return nearest
 
     def around(self, centres: Floats, level: float) -> Floats:
         """The centres, and points on rays from them, up to where the loss first reaches the level."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...checker.barriers.traps import Escapes, StaysAbove, misses, stays_above, trap
 from ...checker.core.atoms import eq, ge, gt, lt
+from ...checker.core.limits import Refusal
 from ...checker.core.poly import Poly
 from ...checker.core.step import Clause, Fact
 from ...checker.enclosures.minima import SpuriousMinimum
@@ -19,6 +20,7 @@ from ...runtime.progress import progress
 from ..derivation import Derivation
 from .ansatz import LARGEST_BLOCK
 from .critical_values import short_between
+from .identities import NUMERICAL_FAILURES
 from .lemmas import by_squares
 from .programs import Floats
 from .samples import STARTS, Sample, sample_minima
@@ -120,11 +122,12 @@ def prove_stays_above(derivation: Derivation) -> StaysAbove:
     samples = sample_minima(system, MORE_STARTS)
     if not samples or samples[-1].loss - samples[0].loss <= samples[-1].error:
         raise Undecided("in floating point, no two descents from random starts end at different losses")
-    search = _Search(derivation, samples)
-    for count, guess in zip(range(MOST_PROOFS), search.guesses(), strict=False):
-        progress("seeking a trap above the least loss", count, MOST_PROOFS)
-        with suppress(Undecided):
-            return search.prove(guess)
+    with suppress(Refusal, ValueError, *NUMERICAL_FAILURES), np.errstate(all="ignore"):
+        search = _Search(derivation, samples)
+        for count, guess in zip(range(MOST_PROOFS), search.guesses(), strict=False):
+            progress("seeking a trap above the least loss", count, MOST_PROOFS)
+            with suppress(Undecided):
+                return search.prove(guess)
     raise Undecided(
         f"no trap with polynomial walls was found around the ends above the loss {samples[0].shown}, "
         "which would show that an open set of starts misses the global minimum"

@@ -49,6 +49,9 @@ def test_invariants_and_then_the_loss_come_first_among_the_bounded_functions():
         ("-x^2 - y^2", [stage("x", 0, -1), stage("y", 0, -1)], {}, FALSE),
         ("-x^2 - y^2", [stage("x", "-f1", 0), stage("y", "-f1", 0)], {"floor": "0"}, FALSE),
         ("x*y", [], {"invariants": ["x", "y"]}, FALSE),
+        ("x + y", [], {"invariants": ["x", "y"]}, FALSE),
+        ("-x - y", [], {"invariants": ["x", "y"]}, FALSE),
+        ("x^2 + y^2", [stage("x", "f1", 0), stage("y", "f1", 0)], {"floor": "1"}, FALSE),
         ("x*y", [stage("x", "f1^2", 0), stage("y", "f2^2", 0)], {}, "f1"),
         ("x*y", [stage("x", "x^2", 0), stage("y", "y^2", 0)], {}, "'x'"),
         (VALLEY, [stage("x", 2, 2) | {"power": 1}, stage("y", "2*f1^4", 2)], {}, "'power' is unknown"),
@@ -97,6 +100,14 @@ def test_forged_logarithms(terms, reason):
         Toy(NETWORK).run("barriers.logarithmic", {"logarithms": terms})
 
 
+@pytest.mark.parametrize("cofactor", [-1, -3])
+def test_a_cofactor_must_be_exact(cofactor):
+    toy = Toy("x^2/2 + y^2/2")
+    assert toy.run("barriers.logarithmic", {"logarithms": [logarithm("x^2", -2, 0)]}).starts == atom_list("x^2 != 0")
+    with refused(FALSE):
+        toy.run("barriers.logarithmic", {"logarithms": [logarithm("x^2", cofactor, 0)]})
+
+
 def either(function, if_zero, if_nonzero):
     witness = {"function": function, "if_zero": written_atoms(if_zero), "if_nonzero": written_atoms(if_nonzero)}
     premises = StaysBounded(atom_list(if_zero)), StaysBounded(atom_list(if_nonzero))
@@ -127,6 +138,8 @@ def test_almost_every_orbit_starts_off_the_zeros_of_a_polynomial():
     ):
         with refused(reason):
             toy.run(rule, {"nonzero": [function]}, StaysBounded(atom_list(starts)))
+    with refused("must not be 0"):
+        toy.run(rule, {"nonzero": ["x", "0"]}, StaysBounded(atom_list("x != 0, 0 != 0")))
 
 
 @pytest.mark.parametrize(("rule", "witness"), [("confined", {}), ("logarithmic", {}), ("trap", {"start": {}})])
@@ -213,8 +226,9 @@ def test_a_critical_point_on_the_boundary_stops_an_escape():
 def test_an_unknown_stands_for_the_loss():
     toy, witness = Toy("x*y", unknowns="s"), {"level": "0", "unknown": "s"}
     assert toy.run_strictly("barriers.escapes", witness, LOW, clause("x = 0, s = x*y", "s = 0")) == Escapes(LOW)
-    with refused(FALSE):
-        toy.run("barriers.escapes", witness | {"level": "1"}, replace(LOW, level=poly(1)))
+    for loss, level in (("x*y", "1"), ("x*y - 1", "0")):
+        with refused(FALSE):
+            Toy(loss, unknowns="s").run("barriers.escapes", witness | {"level": level}, replace(LOW, level=poly(level)))
 
 
 def stays_above(floor, lower):
@@ -228,6 +242,13 @@ def test_a_trap_above_a_lower_point():
     for floor, lower in (("1", "-1"), ("-1", "-1"), ("0", "0")):
         with refused(FALSE):
             stays_above(floor, lower)
+
+
+def test_the_floor_need_only_hold_below_the_level_and_may_be_reached():
+    toy, cited = Toy("(x^2 - 1)^2 + y", "x y"), Trap(poly(2), (poly("y + 1"),), (poly(1), poly(0)))
+    witness = {"level": "2", "positive": ["y + 1"], "floor": "-1", "lower": {"x": "1", "y": "-2"}}
+    lemma = clause("(x^2 - 1)^2 + y < 2, y > -1", "(x^2 - 1)^2 + y >= -1")
+    assert toy.run_strictly("barriers.stays-above", witness, cited, lemma).trap == cited
 
 
 def test_a_trap_is_an_open_part_of_the_whole_space_only():
