@@ -124,6 +124,13 @@ def test_a_loss_with_no_bound(command, tmp_path):
     assert run.json.items() >= {"from": ["0", "0"], "radius": "1/2", "drift": {}, **unknown}.items()
 
 
+def test_a_hessian_past_the_limits_is_undecided():
+    proof = Proof({"variables": ["x"], "loss": "x^140"})
+    proof.apply("bounded", power=70, offset=0, slope=1)
+    with pytest.raises(rigorflow.Undecided, match="grew too large: a polynomial is past the limit of degree"):
+        proof.descent(radius=1)
+
+
 def test_a_stopped_search_keeps_the_step(monkeypatch):
     stopping_after(monkeypatch, "rigorflow.api.descent", "prove_descends")
     answer = rigorflow.descent(NETWORK, radius=1).to_json()

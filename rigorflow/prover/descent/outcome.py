@@ -14,7 +14,7 @@ from ...checker.landscapes.ends import global_minimum
 from ...checker.outcomes import rules
 from ...errors import Undecided
 from ...runtime.deadline import unstoppable
-from ..analysis.convergence import converges_by
+from ..analysis.convergence import Bound, converges_by
 from ..analysis.final_loss import prove_one_loss
 from ..analysis.landscape import Landscape
 from ..analysis.questions import DIGITS
@@ -60,7 +60,8 @@ def prove_outcome(derivation: Derivation) -> list[Fact]:
     with unstoppable():
         if derivation.facts(GlobalMinima):
             return [derivation.take(listed_minima, {})]
-        converges_by(derivation, [*derivation.facts(Bounded), *derivation.facts(StaysBounded)][0])
+        bounds: list[Bound] = [*derivation.facts(Bounded), *derivation.facts(StaysBounded)]
+        converges_by(derivation, bounds[0])
     reasons = []
     for search in _searches(derivation):
         try:

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ...checker.core.limits import Refusal
 from ...checker.core.poly import Poly
 from ...checker.iterates.steps import Descends, descends, quadratic_part, squared_hessian, start_sides
 from ...checker.iterates.termwise import Between, greatest
+from ...errors import Undecided
 from ...exact.squares import known
 from ...runtime.deadline import Stopped, checkpoint, unstoppable
 from ...runtime.progress import progress
@@ -124,7 +126,10 @@ class StepSearch:
 
 def prove_descends(derivation: Derivation, centre: Sequence[Fraction], radius: Fraction) -> Descends:
     """Take the steps for a fact `Descends`, or raise `Undecided`."""
-    search = StepSearch(derivation, centre, radius)
-    trap = search.best_trap()
-    with unstoppable():
-        return search.conclude(trap)
+    try:
+        search = StepSearch(derivation, centre, radius)
+        trap = search.best_trap()
+        with unstoppable():
+            return search.conclude(trap)
+    except Refusal as limit:
+        raise Undecided(f"the algebra for a step size grew too large: {limit}") from None
