@@ -39,6 +39,10 @@ def without_last(fact, sets):
     return replace(fact, regions=fact.regions[:-1])
 
 
+def only_from_the_origin(fact, sets):
+    return replace(fact, runs=replace(fact.runs, radius=poly(0)))
+
+
 # For each kind of fact, a seed and a change that makes its last fact of that kind false.
 PLANTED = {
     "Clause": ("dynamics", set_to(then=atom_list("a > 5"))),
@@ -78,6 +82,11 @@ PLANTED = {
     "NoSpuriousMinimum": None,
     "Reduced": ("elimination", set_to(denominator=poly("a^2 + 2*b^2"))),
     "Orbit": ("orbit-box", lambda fact, sets: replace(fact, state=moved(fact.state))),
+    "Descends": ("descent", lambda fact, sets: replace(fact, drift=((fact.drift[0][0], poly(0)),))),
+    "DescentAvoidsSaddles": ("descent", only_from_the_origin),
+    "DescentMinimises": ("descent", only_from_the_origin),
+    "DescentEnds": ("descent", about("B")),
+    "DescentMisses": ("descent-spurious", only_from_the_origin),
     "Well": ("basins", about("M1")),
     "Basins": ("basins", lambda fact, sets: replace(fact, box=moved(fact.box), shares=((sets["M1"], 1),))),
 }

@@ -15,6 +15,7 @@ ROOT = SEEDS.parents[2]
 WELLS = {"variables": ["x", "y"], "loss": "(x^2 - 1)^2 + y^2 + x*y/2"}
 TILTED = {"variables": ["x"], "loss": "3*x^4 - 4*x^3 - 12*x^2 + x"}
 PAIR = {"variables": ["x", "y"], "loss": "(x*y - 1)^2/2", "invariants": {"kappa": "x^2 - y^2"}}
+RING = {"variables": ["x", "y"], "loss": "(x^2 + 2*y^2 - 1)^2"}
 FLAT = {"variables": ["x"], "loss": "(x^2 - 2)^4 + x^2*(x^2 - 2)^3"}
 RANK_ONE = {
     "variables": ["a", "b", "x", "y"],
@@ -90,6 +91,9 @@ MAKERS = {
     "orbit-limit": of(rigorflow.orbit, WELLS, start="0.5,0.5", digits=2),
     "orbit-leaf": of(rigorflow.orbit, PAIR, start="1,0.5", digits=2),
     "orbit-box": of(rigorflow.orbit, PAIR, start="1,0.5", radius="0.01", until=1, digits=2),
+    "orbit-manifold": of(rigorflow.orbit, RING, start="1,0.5", digits=2),
+    "descent-spurious": of(rigorflow.descent, TILTED, radius=2),
+    "descent": lambda: excerpt("remark-4.3-descent", 0, "listed-minima", "limit"),
     "basins": of(rigorflow.basins, WELLS, plane="x=-1.5:1.5,y=-0.5:0.5", depth=2),
 }
 

@@ -11,7 +11,7 @@ import sympy
 
 from rigorflow.checker.core.atoms import gt, lt
 from rigorflow.checker.core.context import Region
-from tests.fuzz.world import inside, rational, worlds
+from tests.fuzz.world import compiled, inside, rational, worlds
 
 ROUGH = 1e-6
 JUDGES = {}
@@ -262,6 +262,12 @@ def corners_and_centre(box):
     return sorted({*product(*box), tuple((low + high) / 2 for low, high in box)})
 
 
+def settles_in_time(world, start, end, settling):
+    for delay in (0, 1, 3):
+        distance = np.linalg.norm(world.orbit(start, settling.after + delay)[-1] - end)
+        yield distance <= float(settling.distance) * np.exp(-float(settling.rate) * delay) + 1e-9
+
+
 @judge("Orbit")
 def _(world, fact):
     request, limit = fact.request, fact.limit
@@ -276,6 +282,7 @@ def _(world, fact):
             yield not limit.minimum or inertia(world, path[-1:])[0] >= len(world.variables) - len(world.invariants)
             if limit.manifold:
                 yield inertia(world, path[-1:])[0] == len(world.variables) - limit.manifold.dimension
+                yield from settles_in_time(world, start, path[-1], limit.manifold)
 
 
 def area(box):
@@ -291,6 +298,65 @@ def _(world, fact):
     for cell, region in fact.cells:
         box = (dict(enumerate(fact.box)) | dict(zip(fact.plane, cell, strict=True))).values()
         yield region is None or world.may_hold(region, world.limits(corners_and_centre(box))).all()
+
+
+def iterates(world, runs):
+    """At the largest step size: 1,000 iterates from each of 20 random starts and then from each corner."""
+    centre, radius = np.array([*map(world.number, runs.centre)]), world.number(runs.radius)
+    offsets = [*np.random.default_rng(0).uniform(-1, 1, (20, len(centre))), *product((-1, 1), repeat=len(centre))]
+    gradient, size = compiled(world.gradient, world.variables), world.number(runs.step)
+    path = [centre + radius * np.array(offsets)]
+    for _ in range(1000):
+        path.append(path[-1] - size * gradient(path[-1]))
+    return np.array(path)
+
+
+def along(world, expression, path):
+    return world.values(expression, path.reshape(-1, path.shape[-1])).reshape(path.shape[:-1])
+
+
+def random_ends(world, runs):
+    """The ends of those runs from random starts that have come to rest."""
+    ends = iterates(world, runs)[-1, :20]
+    return ends[abs(world.slopes(world.loss, ends)).max(axis=1) < 1e-3]
+
+
+@judge("Descends")
+def _(world, fact):
+    path, size = iterates(world, fact.runs), world.number(fact.runs.step)
+    yield inside(path, [[*map(world.number, side)] for side in fact.box]).all()
+    falls = -np.diff(along(world, world.loss, path), axis=0)
+    yield (falls >= (np.diff(path, axis=0) ** 2).sum(axis=-1) / (2 * size) - 1e-9).all()
+    yield world.spectra(path[-1]).max() < 1 / size
+    for invariant, multiple in fact.drift:
+        values = along(world, world.expression(invariant), path)
+        yield abs(values - values[0]).max() <= world.number(multiple) * size + 1e-9
+
+
+@judge("DescentAvoidsSaddles")
+def _(world, fact):
+    yield not inertia(world, random_ends(world, fact.runs))[1].any()
+
+
+@judge("DescentMinimises")
+def _(world, fact):
+    yield (world.losses(random_ends(world, fact.runs)) <= world.losses(world.sample()).min() + 1e-3).all()
+
+
+@judge("DescentEnds")
+def _(world, fact):
+    yield world.may_hold(fact.region, world.sample(fact.reached, critical=True)).all()
+    path = iterates(world, fact.runs)
+    least = np.min([along(world, world.expression(atom.poly), path) for atom in fact.reached], axis=0)
+    yield (least[1:] > 0)[least[:-1] > ROUGH].all()
+
+
+@judge("DescentMisses")
+def _(world, fact):
+    points, radius = world.members(fact.region), world.number(fact.runs.radius)
+    yield (abs(points - [*map(world.number, fact.runs.centre)]) <= radius + 1e-9).all()
+    yield (world.spectra(points) > 0).all() and (world.spectra(points) < 2 / world.number(fact.runs.step)).all()
+    yield (world.losses(points) > world.losses(world.sample()).min() + ROUGH).all()
 
 
 def is_refuted(context, fact, case=()):
