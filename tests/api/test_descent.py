@@ -64,7 +64,6 @@ def test_the_step_is_a_tenth_of_that_at_which_the_loss_rises(system, radius, lea
     [
         ("icl-simplified", {"radius": "1/2", "start": "1,0,0,-1,1/2", "set": {"N": 3}}),
         ({"variables": ["x", "y"], "loss": "(x - y - 1)^2"}, {"radius": 1, "start": "5,-3"}),
-        ({"variables": ["x", "y"], "loss": "(1 - x)^2 + 100*(y - x^2)^2"}, {"radius": "1/10", "start": "1,1"}),
         ({"variables": ["x", "y", "z"], "loss": "(x*y*z - 1)^2 / 2"}, {"radius": 1}),
     ],
 )
@@ -76,6 +75,14 @@ def test_descent_in_floats_obeys_the_result(system, options):
 def test_with_no_program_only_the_ball_is_used(monkeypatch, system, start):
     monkeypatch.setattr(maxima, "LARGEST_BLOCK", 0)
     result = rigorflow.descent(system, radius=0, start=start)
+    run_and_compare(result.to_json(), steps=100)
+
+
+def test_a_curved_valley():
+    """The starts have L ≤ 9.62. That allows x up to 4.11, where y is below 17.2 and the Hessian about 13,700."""
+    valley = {"variables": ["x", "y"], "loss": "(1 - x)^2 + 100*(y - x^2)^2"}
+    result = rigorflow.descent(valley, radius="1/10", start="1,1")
+    assert result.step > Fraction(1, 30_000) and result.almost_all_reach_global_minimum
     run_and_compare(result.to_json(), steps=100)
 
 

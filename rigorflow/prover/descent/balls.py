@@ -19,6 +19,7 @@ from ..analysis.convergence import MOST_VARIABLES
 from ..analysis.stages import Stages, prove_confined, prove_stages
 from ..derivation import Derivation
 from . import lemmas
+from .maxima import Maximum, maximum_with_no_ball
 from .numbers import constant_term, root_above
 
 # Given ℓ and the bands, the squared radius of the ball, with its lemma.
@@ -70,15 +71,20 @@ def _from_stages(derivation: Derivation, chain: Stages, ceiling: Poly, bands: Ma
         named = {placeholder(index): side for index, side in enumerate(sides)}
         offset = stage.offset.substitute({name: side.function for name, side in named.items()})
         highest, slope = lemmas.by_terms(derivation, stage.offset, named), Poly.of(stage.slope)
-        half = root_above(constant_term(highest + slope * ceiling), 2)
         parts = [
             known(offset + slope * system.loss - stage.function**2),
             known(highest - offset),
             known(slope, ceiling - system.loss),
-            known(half**2 - highest - slope * ceiling),
         ]
+        found = Maximum(constant_term(highest + slope * ceiling), parts)
+        # A stage's constants are far from the least, and each later stage raises the excess to a power.
+        close = maximum_with_no_ball(stage.function**2, system.variables, ceiling - system.loss)
+        if close and close.value < found.value:
+            found = close
+        half = root_above(found.value, 2)
         for room in (half - stage.function, half + stage.function):
-            lemmas.is_sum(derivation, room, [Square(1, room), *parts], times=2 * half)
+            squares = [Square(1, room), Square(half**2 - found.value, 1), *found.squares]
+            lemmas.is_sum(derivation, room, squares, times=2 * half)
         sides.append(Between(stage.function, Poly.of(-half), Poly.of(half)))
     latest = {side.function: side for side in sides}
     cube = {name: latest[Poly.symbol(name)] for name in system.variables}

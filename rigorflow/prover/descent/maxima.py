@@ -12,10 +12,11 @@ from ...checker.core.poly import Monomial, Poly, monomial_degree
 from ...exact.factoring import ratio
 from ...exact.squares import Square
 from ..analysis.ansatz import LARGEST_BLOCK, TooLarge, products
+from ..analysis.faces import interior
 from ..analysis.identities import NUMERICAL_FAILURES, WORK_PER_PROGRAM
 from ..analysis.programs import Block, SemidefiniteProgram
 from ..analysis.rounding import exact_squares
-from ..analysis.scales import Parities, scale
+from ..analysis.scales import Parities, natural_lengths, scale
 from .numbers import constant_term, root_above, rounded
 
 MARGIN = 1e-7  # for polynomials that are scaled to about 1
@@ -61,6 +62,18 @@ def _solved(function: Poly, blocks: Sequence[tuple[Poly, Block]], unit: Fraction
                 for square in part
             ]
             return Maximum(value, squares)
+    return None
+
+
+def maximum_with_no_ball(function: Poly, variables: Sequence[str], condition: Poly) -> Maximum | None:
+    """A bound where one condition is not negative. With no ball, the bases must shrink before the program has room."""
+    lengths = natural_lengths(condition, variables)
+    with suppress(Refusal, *NUMERICAL_FAILURES), metered(WORK_PER_PROGRAM):
+        factors, blocks = zip(*_blocks(function, [condition], lengths), strict=True)
+        unit = scale(function, lengths)
+        objective = Block(function * unit, (Poly.of(1),))
+        if found := interior([*blocks, objective], [Poly.of(-1)], lambda left: bool(left[-1].basis)):
+            return _solved(function, [pair for pair in zip(factors, found[0], strict=False) if pair[1].basis], unit)
     return None
 
 
