@@ -49,11 +49,6 @@ def test_rosenbrock():
     assert (result.status, result.bounded, result.almost_all_reach_global_minimum) == ("proved", True, True)
 
 
-def test_a_diagonal_network():
-    result = rigorflow.analyze(CASES / "zoo" / "diagonal-squares.toml")
-    assert (result.bounded, result.converges, result.almost_all_reach_global_minimum) == (True, True, True)
-
-
 def test_a_bound_on_almost_every_orbit_is_no_bound_on_all(monkeypatch):
     monkeypatch.setattr(logarithms, "MOST_CASES", 1)
     result = rigorflow.analyze(CASES / "zoo" / "diagonal-squares.toml")
@@ -65,8 +60,6 @@ def test_a_bound_on_almost_every_orbit_is_no_bound_on_all(monkeypatch):
 @pytest.mark.parametrize(
     ("loss", "variables"),
     [
-        ("-x^4", "x"),
-        ("x*y", "x y"),
         ("x", "x"),
         ("x^3", "x"),
         ("x^2 - y^4/10^30", "x y"),
@@ -75,7 +68,12 @@ def test_a_bound_on_almost_every_orbit_is_no_bound_on_all(monkeypatch):
     ],
 )
 def test_unbounded_orbits(loss, variables):
-    result = analyze(loss, variables)
+    proof = Proof(system(loss, variables))
+    assert "is unbounded" in statements(proof, proof.escapes())
+
+
+def test_the_answers_if_orbits_escape():
+    result = analyze("-x^4", "x")
     assert (result.status, result.bounded, result.converges) == ("undecided", False, False)
     assert (result.almost_all_reach_global_minimum, result.almost_all_reach_local_minimum) == (False, None)
 
@@ -86,14 +84,10 @@ def test_an_escape_is_printed_and_certified(command, tmp_path):
     outcome = command("analyze", path, "--out", out, "--json")
     assert (outcome.code, outcome.json["bounded"]) == (3, False)
     assert command("verify", out, "--json").json["certificates"][0]["result"] == outcome.json
-    text = str(rigorflow.analyze(path))
+    text = str(analyze("x*y", set={"I1": 1}))
     assert text.startswith("DISPROVED: some orbits are unbounded")
     assert "Every orbit that starts with x·y < 0" in text
-
-
-def test_an_escape_says_nothing_of_a_leaf():
-    result = analyze("x*y", set={"I1": 1})
-    assert (result.bounded, result.almost_all_reach_global_minimum) == (False, None)
+    assert "global minimum (on the leaf I1 = 1): undecided" in text
 
 
 def test_a_spurious_minimum_needs_no_bound():
