@@ -10,6 +10,7 @@ from ..checker.core.poly import Poly
 from ..checker.core.step import Fact
 from ..prover.script import ProofScript, split
 from .parameters import context_weight
+from .scalar_loss import coefficients, scalar_loss
 
 SIGN = {1: "+", 0: "0", -1: "-"}
 
@@ -37,17 +38,12 @@ class CriticalPoints:
 
 def constants(proof: ProofScript) -> tuple[Poly, ...]:
     """Define α, β, γ and δ."""
-    n = context_weight(proof)
-    values = {"α": 1 + 2 * n, "β": 3 + 6 * n, "γ": 2 + 7 * n, "δ": 1 + 8 * n + 15 * n**2}
-    return tuple(proof.let(name, value) for name, value in values.items())
+    return tuple(proof.let(name, value) for name, value in coefficients(context_weight(proof)).items())
 
 
 def loss_at(proof: ProofScript, point: Sequence[Poly]) -> Poly:
     """The loss for Λ = 1."""
-    U, z, Z, v = point
-    α, β, γ, δ = map(proof.symbol, "αβγδ")
-    p, q, r, s = v * U, z * Z, v * Z, z * U
-    return (α * p**2 + α * q**2 + β * r**2 + δ * s**2) / 2 + γ * p * q - p - q
+    return scalar_loss(point, *map(proof.symbol, "αβγδ"))
 
 
 def closed_form(proof: ProofScript) -> Fact:

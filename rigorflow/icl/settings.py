@@ -1,17 +1,19 @@
 """The built-in systems, from a user's settings. The checker derives their losses."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from ..checker.core.limits import Refusal
 from ..checker.core.poly import Poly
 from ..checker.core.reader import IDENTIFIER
 from ..checker.core.syntax import write_number
+from ..checker.icl.definition import Matrix, attention_loss
 from ..checker.icl.models import derive
 from ..errors import InputError, shown
 from ..models.numbers import SYMBOLIC, exact_number, exact_numbers, is_symbolic
 from ..models.problem import EliminationAdvice, Problem
+from .scalar_loss import coefficients, scalar_loss
 
 SETTINGS = ("N", "cov", "kappa", "κ")
 COUNTS = {"n": "N"}
@@ -51,6 +53,11 @@ def _why_curves(covariance: object) -> str | None:
     return None
 
 
+def _closed_form(left: Sequence[Poly], right: Matrix, _: Matrix, n: Poly) -> Poly:
+    (z, v), ((U,), (Z,)) = left, right
+    return scalar_loss((U, z, Z, v), *coefficients(n).values())
+
+
 def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
     """`N`, `kappa` and, for icl-simplified in every dimension, `cov` may be "symbolic"."""
     settings = {"kappa" if key == "κ" else key: value for key, value in settings.items()}
@@ -63,7 +70,7 @@ def icl_problem(name: str, settings: Mapping[str, object]) -> Problem:
     if not is_symbolic(settings.get("cov")):
         description["cov"] = _covariance(settings.get("cov", "1" if name == "icl-1d" else DEFAULT_COVARIANCE))
     try:
-        system = derive(description, set())
+        system = derive(description, set(), _closed_form if name == "icl-1d" else attention_loss)
     except Refusal as refusal:
         raise InputError(str(refusal)) from None
 

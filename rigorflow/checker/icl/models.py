@@ -1,6 +1,6 @@
 """The three systems of the model, built from a certificate's description of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ..core import layers
@@ -17,6 +17,8 @@ LARGEST_DIMENSION = {"icl-1d": 1, "icl-simplified": 20, "icl-full": 8}
 ISSERLIS = Theorem("Isserlis' theorem on Gaussian moments", "Isserlis")
 DISPLAY = {"kappa": "κ"}
 RESERVED = ("N", "d", "Λ")
+
+Loss = Callable[[Sequence[Poly], Matrix, Matrix, Poly], Poly]
 
 
 def is_positive_definite(matrix: Sequence[Sequence[Fraction]]) -> bool:
@@ -52,7 +54,7 @@ def _matrix_words(matrix: Matrix) -> str:
     return f"({'; '.join(', '.join(row) for row in entries)})"
 
 
-def _in_coordinates(name: str, covariance: Matrix, n: Poly, model: Model) -> System:
+def _in_coordinates(name: str, covariance: Matrix, n: Poly, model: Model, loss: Loss) -> System:
     size = len(covariance)
     indices = [str(i + 1) for i in range(size)] if size > 1 else [""]
     separator = "_" if size > 9 else ""
@@ -65,10 +67,11 @@ def _in_coordinates(name: str, covariance: Matrix, n: Poly, model: Model) -> Sys
 
     left, right = weights([*small, "v"]), [weights(row) for row in (*rows, capital)]
     invariant = dot(left, left) - Poly.sum(dot(row, row) for row in right)
-    return System(variables, attention_loss(left, right, covariance, n), {"kappa": invariant}, model)
+    return System(variables, loss(left, right, covariance, n), {"kappa": invariant}, model)
 
 
-def derive(description: object, used: set[str]) -> System:
+def derive(description: object, used: set[str], loss: Loss = attention_loss) -> System:
+    """A prover may give a closed form of the loss. A certificate is always checked against the definition."""
     fields = Fields(description)
     name = fields.take("name", as_text)
     demand(name in LARGEST_DIMENSION, "the model is unknown")
@@ -93,4 +96,4 @@ def derive(description: object, used: set[str]) -> System:
     title = f"{name}, with $d = {len(covariance)}$, $Λ = {_matrix_words(covariance)}$ and {lengths}"
     inputs = {"cov": covariance, "n": n}
     model = Model(name, title, tuple(domain), (), tuple(n.symbols()), DISPLAY, (ISSERLIS,), RESERVED, inputs)
-    return _in_coordinates(name, covariance, n, model)
+    return _in_coordinates(name, covariance, n, model, loss)

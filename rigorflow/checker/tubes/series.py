@@ -4,6 +4,7 @@ A series holds, for each monomial in ξ, the coefficients of 1, s, s², … as i
 Its norm, the sum of their absolute values, bounds its value.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -12,7 +13,7 @@ from operator import mul
 
 from ..core.limits import demand, make_room, spend
 from ..core.poly import pay_for_number
-from .program import Product, Program
+from .program import Product, Program, RoundedSum
 
 Series = list[list[int]]
 MOST_PAIRS = 50_000
@@ -67,6 +68,12 @@ def shape_of(parameters: int, degree: int) -> Shape:
     return _shape(parameters, degree) if parameters and degree else _shape(0, 0)
 
 
+@lru_cache(maxsize=64)
+def _fields(size: int) -> re.Pattern[bytes]:
+    """Cuts bytes into fields of this size, faster than a loop can."""
+    return re.compile(b".{%d}" % size, re.DOTALL)
+
+
 class Packing:
     """The polynomial Σ cₖsᵏ as the integer Σ cₖ·2^(width·k). Each |cₖ| must stay below 2^(width − 2)."""
 
@@ -89,57 +96,91 @@ class Packing:
 
     def unpack(self, packed: int) -> list[int]:
         size, half = self.size, 1 << (self.width - 1)
-        used = (packed.bit_length() // self.width + 1) * size
-        data = (packed + self.bias).to_bytes(self.bias.bit_length() // 8, "little")
-        return [int.from_bytes(data[at : at + size], "little") - half for at in range(0, used, size)]
+        count = packed.bit_length() // self.width + 1
+        data = (packed + (self.bias & ((1 << count * self.width) - 1))).to_bytes(count * size)
+        return [value - half for value in map(int.from_bytes, _fields(size).findall(data))][::-1]
 
     def rescale(self, packed: int) -> int:
         """Divide each coefficient by 2^precision, to the nearest integer. The bias keeps all of them positive."""
         return (((packed + self._rounding) >> self.precision) & self._mask) - self._small_bias
 
 
-class Evaluation:
-    """A program's values on some series, rounded and cut to the shape's degree, and how far off they may be."""
+def _by_degree(operation: Product | RoundedSum, graded: list[list[int]]) -> list[int]:
+    """The norm of the result's part of each degree in ξ, before it is rescaled."""
+    if isinstance(operation, Product):
+        left, right = graded[operation.left], graded[operation.right]
+        return [sum(map(mul, left, right[degree::-1])) for degree in range(len(left))]
+    parts = zip(*map(graded.__getitem__, operation.nodes), strict=True)
+    return [sum(map(mul, operation.sizes, part)) for part in parts]
+
+
+class Majorant:
+    """Bounds on a program's nodes, from the norms of its inputs alone: how large they are, and how far off."""
 
     def __init__(self, program: Program, shape: Shape, inputs: Sequence[Series], precision: int) -> None:
         self.shape, self.precision = shape, precision
-        given = [shape.constant(1 << precision), *inputs]
+        self._given = [shape.constant(1 << precision), *inputs]
         self._operations = program.rounded(precision)
+        spend((2 * len(self._given) - 1) * len(shape.monomials))
         self._slips: list[int] = []
-        self._norms: list[int] = []
-        spend((2 * len(given) - 1) * len(shape.monomials))
-        self.packing = self._plan(given)
-        coefficients = sum(len(part) for series in given for part in series)
-        spend(coefficients * (100 + self.packing.width) // 500)
-        make_room(coefficients * self.packing.size + 2 * len(shape.monomials) * self.packing.unpacked_bytes)
-        self._values = [[self.packing.pack(part) for part in series] for series in given]
-        self._run()
+        self.norms: list[int] = []
+        self._largest, self._longest = self._plan()
 
-    def _plan(self, given: list[Series]) -> Packing:
+    def _plan(self) -> tuple[int, int]:
         """Bound each node's norm and length, and its slip: what its own operation rounds or cuts off."""
-        precision, count, grades = self.precision, len(self.shape.monomials), range(self.shape.degree + 1)
-        graded = [self.shape.norms(series) for series in given]
-        lengths = [max(1, *map(len, series)) for series in given]
-        norms = self._norms = list(map(sum, graded))
+        precision, count, degree = self.precision, len(self.shape.monomials), self.shape.degree
+        graded = [self.shape.norms(series) for series in self._given]
+        lengths = [max(1, *map(len, series)) for series in self._given]
+        norms = self.norms = list(map(sum, graded))
         largest = max(norms)
         for operation in self._operations:
             if isinstance(operation, Product):
                 left, right = operation
                 pay_for_number(norms[left].bit_length() + norms[right].bit_length())
-                kept = [sum(map(mul, graded[left], graded[right][grade::-1])) for grade in grades]
-                lost, length = norms[left] * norms[right] - sum(kept), lengths[left] + lengths[right] - 1
+                whole, length = norms[left] * norms[right], lengths[left] + lengths[right] - 1
             else:
                 _, sizes, nodes = operation
-                spend(len(nodes) * len(grades))
-                kept = [sum(map(mul, sizes, [graded[node][grade] for node in nodes])) for grade in grades]
-                lost, length = sum([norms[node] for node in nodes]), max([lengths[node] for node in nodes])
-            rounding = 1 + count * length
-            largest = max(largest, sum(kept))
-            graded.append([(norm >> precision) + rounding for norm in kept])
-            norms.append(sum(graded[-1]))
+                spend(len(nodes) * (degree + 1))
+                terms, length = list(map(norms.__getitem__, nodes)), max(map(lengths.__getitem__, nodes))
+                whole = sum(map(mul, sizes, terms))
+            rounding, kept, norm = 1 + count * length, whole, whole >> precision
+            if degree:
+                parts = _by_degree(operation, graded)
+                graded.append([(part >> precision) + rounding for part in parts])
+                kept, norm = sum(parts), sum(graded[-1]) - rounding
+            lost = whole - kept if isinstance(operation, Product) else sum(terms)
+            largest = max(largest, kept)
+            norms.append(norm + rounding)
             lengths.append(length)
             self._slips.append((lost >> precision) + rounding)
-        return Packing(largest, max(lengths), precision)
+        return largest, max(lengths)
+
+    def errors(self, given: Sequence[int]) -> list[int]:
+        """How far each node's true value is from its series, when each input is within so much of its own."""
+        errors, norms, precision = [0, *given], self.norms, self.precision
+        spend(2 * len(self._slips))
+        for operation, slip in zip(self._operations, self._slips, strict=True):
+            if isinstance(operation, Product):
+                left, right = operation
+                spread = errors[left] * (norms[right] + errors[right]) + norms[left] * errors[right]
+                pay_for_number(spread.bit_length())
+            else:
+                spread = sum(map(mul, operation.sizes, map(errors.__getitem__, operation.nodes)))
+            errors.append((spread >> precision) + 1 + slip)
+        return errors
+
+
+class Evaluation(Majorant):
+    """A program's values on some series, rounded and cut to the shape's degree."""
+
+    def __init__(self, program: Program, shape: Shape, inputs: Sequence[Series], precision: int) -> None:
+        super().__init__(program, shape, inputs, precision)
+        self.packing = Packing(self._largest, self._longest, precision)
+        coefficients = sum(len(part) for series in self._given for part in series)
+        spend(coefficients * (100 + self.packing.width) // 500)
+        make_room(coefficients * self.packing.size + 2 * len(shape.monomials) * self.packing.unpacked_bytes)
+        self._values = [[self.packing.pack(part) for part in series] for series in self._given]
+        self._run()
 
     def _run(self) -> None:
         values, rescale, pairs = self._values, self.packing.rescale, self.shape.pairs
@@ -158,17 +199,3 @@ class Evaluation:
     def value(self, node: int) -> Series:
         spend(len(self.shape.pairs) * (2 + self.packing.bias.bit_length() // 1000))
         return [self.packing.unpack(part) for part in self._values[node]]
-
-    def errors(self, given: Sequence[int]) -> list[int]:
-        """How far each node's true value is from its series, when each input is within so much of its own."""
-        errors, norms, precision = [0, *given], self._norms, self.precision
-        spend(2 * len(self._slips))
-        for operation, slip in zip(self._operations, self._slips, strict=True):
-            if isinstance(operation, Product):
-                left, right = operation
-                spread = errors[left] * (norms[right] + errors[right]) + norms[left] * errors[right]
-                pay_for_number(spread.bit_length())
-            else:
-                spread = sum(map(mul, operation.sizes, [errors[node] for node in operation.nodes]))
-            errors.append((spread >> precision) + 1 + slip)
-        return errors

@@ -1,7 +1,7 @@
 """The field ∇G in machine floats, on polynomials in the parameters ξ, with all products of one depth at once."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -52,9 +52,9 @@ class Layers:
             self.layers.append(Layer(factors, start, start + len(pairs)))
             start += len(pairs)
 
-    def at(self, inputs: Array) -> Array:
+    def at(self, inputs: NDArray[Any]) -> NDArray[Any]:
         """The nodes' values at the points in the columns."""
-        rows = np.ones((self.rows, inputs.shape[1]))
+        rows = np.ones((self.rows, inputs.shape[1]), dtype=np.result_type(inputs, float))
         rows[1 : 1 + len(inputs)] = inputs
         for layer in self.layers:
             factors, count = layer.factors @ rows[: layer.start], layer.stop - layer.start
@@ -83,8 +83,13 @@ def _pair_table(shape: Shape) -> tuple[NDArray[np.intp], ...]:
 class FloatField:
     def __init__(self, field: Field) -> None:
         self.size = len(field.variables)
-        self._gradient = Layers(field.program, field.gradient)
-        self._hessian = Layers(field.program, [node for row in field.hessian for node in row])
+        self._field, places = field, range(self.size)
+        square = [field.hessian[max(i, j)][min(i, j)] for i in places for j in places]
+        self.derivatives = Layers(field.program, [*field.gradient, *square])  # ∇G, and then ∂²G by rows
+
+    @cached_property
+    def _gradient(self) -> Layers:
+        return Layers(self._field.program, self._field.gradient)
 
     def taylor(self, shape: Shape, start: Array, levels: Array, order: int, unit: float) -> Array:
         """The orbit's coefficients in powers of t/unit, indexed by power, coordinate and monomial."""
@@ -111,6 +116,4 @@ class FloatField:
 
     def hessian(self, point: Array, levels: Array) -> Array:
         """At ξ = 0."""
-        matrix = np.zeros((self.size, self.size))
-        matrix[np.tril_indices(self.size)] = self._hessian.at(np.vstack([point, levels])[:, :1])[:, 0]
-        return matrix + np.tril(matrix, -1).T
+        return self.derivatives.at(np.vstack([point, levels])[:, :1])[self.size :].reshape(self.size, self.size)

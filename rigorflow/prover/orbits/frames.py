@@ -70,9 +70,12 @@ def _fitted(samples: Array, monomials: Array, times: Array) -> Array:
 
 
 def framed_rate(
-    along: FieldAlong, radius: Fraction, length: Fraction | None, plain: Fraction
+    along: FieldAlong, radius: Fraction, length: Fraction | None, plain: Fraction, blur: Fraction
 ) -> tuple[Fraction, tuple[Series, ...]]:
-    """A rate well below the plain one, with its frame, if one is found; else the plain one, with none."""
+    """A rate well below the plain one, with its frame, if one is found; else the plain one, with none.
+
+    The blur is about what the radius adds to any rate.
+    """
     size, order = len(along.curve), max(len(part) for series in along.curve for part in series)
     if size > MOST_VARIABLES:
         return plain, ()
@@ -82,7 +85,7 @@ def framed_rate(
     samples = np.einsum("am,tk,mkij->atij", monomials, in_time, hessian_series(along, powers), optimize=True)
     values, vectors = np.linalg.eigh(samples)
     least, most = float(values[..., 0].min()), float(values[..., 0].max())
-    margin = max(NEGLIGIBLE_GROWTH / float(length) if length else 0, most - least, abs(least) / 8)
+    margin = max(NEGLIGIBLE_GROWTH / float(length) if length else 0, most - least, abs(least) / 8, size * float(blur))
     if not 0 < 3 * margin < plain + least:
         return plain, ()
     coefficients = _fitted(_inverse_roots(values - least + margin, vectors, margin), monomials, times)

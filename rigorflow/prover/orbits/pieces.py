@@ -75,7 +75,7 @@ def _fit(
         piece = Piece(length, precision, curve, radius, rate)
         if stiff:
             blur = Fraction(max(map(max, along.hessian_errors(radius))), 1 << precision)
-            piece = Piece(length, precision, curve, radius, *framed_rate(along, radius, length, rate))
+            piece = Piece(length, precision, curve, radius, *framed_rate(along, radius, length, rate, blur))
         if piece.rate >= 0 if length is None else piece.rate * length > 64:
             break
         needed = final_error(first, drift, piece)

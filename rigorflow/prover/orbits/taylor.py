@@ -13,13 +13,13 @@ import numpy as np
 from flint import fmpz_poly
 
 from ...checker.tubes.curves import GUARD_BITS, Values
-from ...checker.tubes.field import Field
-from ...checker.tubes.program import Product, Sum
+from ...checker.tubes.program import Product
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import Band
 from ...runtime.deadline import checkpoint
 from .floats import Array, FloatField, as_curve, as_floats
 from .numbers import log2, trimmed
+from .tube_field import TubeField
 
 
 @lru_cache(maxsize=64)
@@ -42,12 +42,6 @@ class FloatExpansion:
         return as_curve(self._series.transpose(1, 2, 0) * powers @ _centring(len(powers) - 1), bits)
 
 
-def _whole(operation: Sum) -> tuple[list[int], int]:
-    """The coefficients over their common denominator."""
-    denominator = math.lcm(*(value.denominator for value in operation.coefficients))
-    return [value.numerator * denominator // value.denominator for value in operation.coefficients], denominator
-
-
 class IntegerExpansion:
     """For a single orbit, in fixed point. Nothing here is bounded: the checker bounds the error anew."""
 
@@ -59,28 +53,31 @@ class IntegerExpansion:
         """A step that is longer than the unit magnifies the rounding of the last coefficients."""
         return math.ceil((bits + cls.most_growth * order + 8) / 30) * 30
 
-    def __init__(self, field: Field, band: Band, levels: Values, order: int, unit: Fraction, precision: int) -> None:
+    def __init__(
+        self, field: TubeField, band: Band, levels: Values, order: int, unit: Fraction, precision: int
+    ) -> None:
         """The levels have the given precision."""
         self._precision = precision
         state = [sum(series[0]) << precision >> band.precision for series in band.curve]
         constants = [sum(series[0]) for series in levels[0]]
-        operations = field.program.operations[: max(0, max(field.gradient) - len(state) - len(constants))]
-        sums = [([], 1) if isinstance(operation, Product) else _whole(operation) for operation in operations]
+        operations = field.gradient_steps
         now = [1 << precision, *state, *constants]  # each node's coefficient of the present power
         nodes: list[list[int]] = [[value] for value in now] + [[] for _ in operations]
-        self._series, steps = nodes[1 : 1 + len(state)], list(zip(operations, sums, nodes[len(now) :], strict=True))
+        self._series, steps = nodes[1 : 1 + len(state)], list(zip(operations, nodes[len(now) :], strict=True))
         for power in range(1, order + 1):
             checkpoint()
-            for operation, (weights, denominator), series in steps:
+            for operation, series in steps:
                 if not isinstance(operation, Product):
-                    value = sum(map(mul, weights, map(now.__getitem__, operation.nodes))) // denominator
+                    value = (
+                        sum(map(mul, operation.weights, map(now.__getitem__, operation.nodes))) // operation.denominator
+                    )
                 elif operation.left == operation.right:
                     value = _next_of_square(nodes[operation.left]) >> precision
                 else:
                     value = sum(map(mul, nodes[operation.left], reversed(nodes[operation.right]))) >> precision
                 series.append(value)
                 now.append(value)
-            state = [-now[node] * unit.numerator // (unit.denominator * power) for node in field.gradient]
+            state = [-now[node] * unit.numerator // (unit.denominator * power) for node in field.exact.gradient]
             now = [0, *state, *[0] * len(constants)]
             for series, value in zip(nodes, now, strict=False):
                 series.append(value)

@@ -10,10 +10,12 @@ from typing import TypeVar
 import numpy as np
 
 from ...checker.core.context import Box
+from ...checker.core.limits import Refusal
 from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.tube import Piece, Tube
 from ...runtime.tasks import run_apart
 from .floats import Array, as_floats
+from .forecast import Forecaster, Target
 from .implicit import implicit_piece
 from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
@@ -56,14 +58,16 @@ class Track:
         self.blurred = False  # whether it ended because, in a stiff valley, its own error hid the rate
         self.now = self.tube.opening(64)
         self.first_magnitude = self.magnitude
-        self._rate = 0.0
+        self._rate = self._outlook = 0.0  # that of the last piece, and the best guess at those to come
         self._extra_bits = 0.0  # what cancellation in the field has been seen to cost
         self._long_step: Fraction | None = None
         self._next_stride, self._patience = FIRST_STRIDE, 4
         self.levels: Array | None = None  # κ(ξ), if floats can hold it
         with suppress(OverflowError):
             self.levels = as_floats(self.tube.levels(64)[0], 64, self.tube.shape)
-        self.step = self._first_step()  # of Taylor's method
+        self.step = self._first_step()  # the length to expect, but for an implicit piece
+        self._forecaster = None if parameters or self.levels is None else Forecaster(field, self.tube, self.levels)
+        self._next_forecast = 0
 
     @np.errstate(all="ignore")
     def _first_step(self) -> Fraction:
@@ -71,9 +75,9 @@ class Track:
         speed = 0.0
         with suppress(OverflowError):
             if self.levels is not None:
-                point, floats = as_floats(self.now.curve, self.now.precision, self.tube.shape), self.field.floats
-                velocity = np.abs(floats.gradient(self.tube.shape, point, self.levels)).max() / 2**self.scale
-                speed = float(velocity + np.abs(floats.hessian(point, self.levels)).max())
+                point = as_floats(self.now.curve, self.now.precision, self.tube.shape)
+                sizes = np.abs(self.field.floats.derivatives.at(np.vstack([point, self.levels])[:, :1]))
+                speed = float(sizes[: len(point)].max() / 2**self.scale + sizes[len(point) :].max())
         return short_power(-math.log2(speed)) if 0 < speed < math.inf else Fraction(1, 16)
 
     @property
@@ -104,10 +108,10 @@ class Track:
         """log₂ of the error that the next piece may add. Much less than the error so far would be of no use."""
         floor, error = self.scale - self.accuracy, log2(self.now.error) if self.pieces else -math.inf
         if not self.tube.shape.parameters:
-            if self.horizon is not None and self._rate < 0:
-                decay = clipped(Fraction(-self._rate) * (self.horizon - self.time - 2 * self.step))
+            if self.horizon is not None and self._outlook < 0:
+                decay = clipped(Fraction(-self._outlook) * (self.horizon - self.time - 2 * self.step))
                 # In a stiff valley an error changes the rate by as much more as the steps are shorter.
-                coarsest = max(COARSEST_BITS, 20 - log2(self.step) - log2(self._rate))
+                coarsest = max(COARSEST_BITS, 20 - log2(self.step) - log2(self._outlook))
                 return floor + max(0, min(decay * 0.9 / math.log(2), self.accuracy - coarsest))
             return max(floor, min(error - 6, floor + 8))
         spread = self.spread
@@ -122,7 +126,7 @@ class Track:
         if self.tube.shape.parameters:
             raise OverflowError("a box has left the range of floats")
         precision = IntegerExpansion.precision_for(bits, order)
-        return IntegerExpansion(self.field.exact, self.now, self.tube.levels(precision), order, self.step, precision)
+        return IntegerExpansion(self.field, self.now, self.tube.levels(precision), order, self.step, precision)
 
     def _reach(self, expansion: Expansion, tolerance: float) -> float:
         """log₂ of the longest step, in units of the last, that keeps truncation and rounding within the tolerance."""
@@ -143,7 +147,25 @@ class Track:
                 return not self.blurred
             self._long_step, self._next_stride = None, len(self.pieces) + self._patience
             self._patience += self._patience // 2
-        return self._taylor_step(until)
+        return self._foretold_step(until) or self._taylor_step(until)
+
+    def _foretold_step(self, until: Fraction | None) -> bool:
+        """The cheapest piece, for a single orbit with few variables. After a failure it is not tried for a while."""
+        if self._forecaster is None or len(self.pieces) < self._next_forecast or not self.in_float_range:
+            return False
+        target = Target(self.scale, self.tolerance())
+        if not self.pieces:
+            self.now = self.tube.opening(max(64, target.bits(self.step) + GUARD_BITS))
+        fitted = None
+        with suppress(OverflowError, Refusal, np.linalg.LinAlgError):
+            fitted = self._forecaster.piece(self.now, self.step, None if until is None else until - self.time, target)
+        if fitted is None:
+            self._next_forecast = len(self.pieces) + 2 + len(self.pieces) // 4
+            return False
+        self.step = fitted.piece.length or self.step
+        self.append(fitted)
+        self._outlook = self._forecaster.outlook
+        return True
 
     def _stride(self, until: Fraction | None) -> bool:
         """Where stiffness keeps Taylor's steps short, an implicit piece may be far longer."""
@@ -214,7 +236,10 @@ class Track:
         piece = fitted.piece
         self.pieces.append(piece)
         self.now, self.time, self._rate = fitted.end, self.time + (piece.length or 0), float(piece.rate)
-        digits = sum(value.bit_length() // 4 for series in piece.curve for part in series for value in part)
+        self._outlook = self._rate
+        digits = sum(
+            value.bit_length() // 4 for series in (*piece.curve, *piece.frame) for part in series for value in part
+        )
         self.written_bytes += 80 + digits
 
     def witness(self) -> dict[str, object]:

@@ -1,13 +1,16 @@
 """What every tube of one search shares."""
 
+import math
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly, monomial_degree
 from ...checker.core.system import System
 from ...checker.tubes.field import Field
 from ...checker.tubes.goals import Goals
+from ...checker.tubes.program import Product, Sum
 from .floats import FloatField
 from .numbers import log2
 
@@ -32,6 +35,20 @@ def balanced_weight(system: System, start: Box) -> Fraction:
     return Fraction(2) ** round(log2(curvature / normal**2 / 16)) if normal and curvature else Fraction(0)
 
 
+class WholeSum(NamedTuple):
+    """Σ weight · node / denominator."""
+
+    weights: list[int]
+    denominator: int
+    nodes: tuple[int, ...]
+
+
+def _over_one_denominator(operation: Sum) -> WholeSum:
+    denominator = math.lcm(*(value.denominator for value in operation.coefficients))
+    weights = [value.numerator * denominator // value.denominator for value in operation.coefficients]
+    return WholeSum(weights, denominator, operation.nodes)
+
+
 class TubeField:
     """The field ∇G, for the checker's arithmetic and for floats, and the sets at which tubes may end."""
 
@@ -44,3 +61,10 @@ class TubeField:
     @cached_property
     def floats(self) -> FloatField:
         return FloatField(self.exact)
+
+    @cached_property
+    def gradient_steps(self) -> list[Product | WholeSum]:
+        """The operations that ∇G needs, for arithmetic in integers."""
+        program = self.exact.program
+        needed = program.operations[: max(0, max(self.exact.gradient) - len(program.inputs))]
+        return [step if isinstance(step, Product) else _over_one_denominator(step) for step in needed]
