@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import rigorflow
+from rigorflow.checker.core.layers import LAYERS, load
+from rigorflow.reporting.prose import template
 from tests.reporting.typesetting import faults_of
 
 HIMMELBLAU = Path(__file__).resolve().parents[2] / "docs/examples/himmelblau.toml"
@@ -51,3 +53,12 @@ def test_a_long_table_goes_to_the_appendix(tmp_path):
     loss = {"variables": ["x", "y", "z"], "loss": "(x^2 - 1)^2 + (y^2 - 1)^2 + (z^2 - 1)^2"}
     text = supplement(tmp_path, rigorflow.critical, loss)
     assert text.index(r"\appendix") < text.index(r"\begin{longtable}")
+
+
+def test_the_method_speaks_only_of_rules_that_exist():
+    named = {
+        word for line in re.findall("^%% if (.*)", template("method.tex"), re.MULTILINE) for word in line.split(" | ")
+    }
+    assert len(named) > 10 and named <= {
+        rule.name for layer in LAYERS.keys() - {"icl"} for rule in load(f"{layer}.rules", set()).RULES
+    }
