@@ -71,16 +71,17 @@ def test_a_cluster_does_not_change_the_certificate(tilted):
 
 
 def test_a_worker_that_dies_loses_nothing(tilted, monkeypatch, tmp_path):
-    run_to_end, parent = cells.run_to_end, os.getpid()
+    march, parent = cells.March, os.getpid()
 
     def dying_once(*arguments):
         if os.getpid() != parent and not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
             os._exit(1)
-        return run_to_end(*arguments)
+        return march(*arguments)
 
     # A forked worker inherits the patch.
-    monkeypatch.setattr(cells, "run_to_end", dying_once)
+    monkeypatch.setattr(cells, "March", dying_once)
+    monkeypatch.setattr(search, "batch_size", lambda plan: 2)
     monkeypatch.setattr("threading.active_count", lambda: 1)
     assert rigorflow.basins(TILTED, **PLANE, jobs=2).certificate.data == tilted.certificate.data
     assert (tmp_path / "died").exists()
@@ -91,7 +92,7 @@ def test_after_ctrl_c_what_was_proved_is_written(tilted, monkeypatch, tmp_path):
 
     def interrupted_at_the_first_tube(*arguments):
         report = examine(*arguments)
-        if report.tube:
+        if any(outcome.tube for outcome in report):
             monkeypatch.setattr(search, "examine", examine)
             signal.raise_signal(signal.SIGINT)
         return report
@@ -99,6 +100,7 @@ def test_after_ctrl_c_what_was_proved_is_written(tilted, monkeypatch, tmp_path):
     monkeypatch.setattr(search, "examine", interrupted_at_the_first_tube)
     found = rigorflow.basins(TILTED, **PLANE, jobs=1, out=tmp_path / "part.json")
     assert found.status == "undecided" and 0 < found.decided < tilted.decided and area(found.cells) == 10
+    assert found.reason == "the search was interrupted"
     assert rigorflow.verify(tmp_path).certificates[0].verdict.result == found.to_json()
 
 
@@ -109,7 +111,8 @@ def test_the_time_limit_ends_a_deep_search():
 
 def test_a_loss_without_minima_ends_promptly():
     found = rigorflow.basins({"variables": ["x", "y"], "loss": "x + y"}, plane="x=0:1,y=0:1", jobs=1)
-    assert (found.status, found.decided, len(found.cells)) == ("undecided", 0, 1) and "no cell" in found.reason
+    assert (found.status, found.decided, len(found.cells)) == ("undecided", 0, 1)
+    assert "no sample orbit was seen to come to rest" in found.reason
 
 
 def test_the_picture_shows_each_cell_and_the_undecided_ones(tilted):

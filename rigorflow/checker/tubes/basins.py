@@ -7,7 +7,7 @@ from ..core.atoms import le
 from ..core.context import Box, Region
 from ..core.limits import demand
 from ..core.poly import Poly
-from ..core.reader import as_flag, as_identifier
+from ..core.reader import as_flag, as_identifier, as_text
 from ..core.step import Fact, Step, rule
 from ..core.syntax import write_number
 from ..core.wording import Wording, box_words, exact, listed
@@ -20,6 +20,17 @@ from .goals import is_plain_box, named_set
 from .series import shape_of
 from .tube import Band, Tube, read_piece
 
+# What a search may say that it saw, and whether it had then finished. Nothing is proved by it.
+CAUSES = {
+    "time-limit": False,
+    "interrupted": False,
+    "workers": False,
+    "size": False,
+    "range": False,
+    "depth": True,
+    "no-minimum": True,
+}
+
 
 @dataclass(frozen=True)
 class Basins(Fact):
@@ -30,6 +41,7 @@ class Basins(Fact):
     cells: tuple[tuple[Box, Region | None], ...]  # in the plane's two coordinates
     shares: tuple[tuple[Region, Fraction], ...]  # of the area
     finished: bool  # what the search says of itself; nothing is proved by it
+    cause: str | None = None  # likewise
 
     def words(self, say: Wording) -> str:
         opening = f"The rectangle {box_words(self.box)} is cut into ${len(self.cells)}$ closed cells"
@@ -94,4 +106,6 @@ def basins(step: Step) -> Basins:
         cells.append((sides, region))
     whole = volume((box[first], box[second]))
     shares = tuple((region, areas[region] / whole) for region in step.context.regions.values() if region in areas)
-    return Basins(box, (first, second), tuple(cells), shares, step.witness.take("finished", as_flag))
+    finished, cause = step.witness.take("finished", as_flag), step.witness.optional("cause", as_text)
+    demand(cause is None or CAUSES.get(cause) is finished, "the cause is unknown, or does not go with 'finished'")
+    return Basins(box, (first, second), tuple(cells), shares, finished, cause)

@@ -1,10 +1,11 @@
 """Arithmetic on polynomial curves, whose coefficients are integers in units of 2^−precision."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import zip_longest
 from math import isqrt
+from operator import mul
 
 from ..core.limits import demand, spend
 from ..core.poly import pay_for_number, size_in_bits
@@ -76,6 +77,13 @@ def enclosures(shape: Shape, values: Values, precision: int) -> tuple[Interval, 
         low, high = low + middle - rest - error, high + middle + rest + error
         sides.append(Interval(Fraction(low, 1 << precision), Fraction(high, 1 << precision)))
     return tuple(sides)
+
+
+def combination(weights: Sequence[int], values: Values) -> Values:
+    """Σ weight·value, for values that do not depend on time."""
+    spend(len(weights) * len(values[0][0]) * (1 + max(map(int.bit_length, weights)) // 200))
+    series = [[sum(map(mul, weights, map(sum, parts)))] for parts in zip(*values[0], strict=True)]
+    return [series], [sum(map(mul, map(abs, weights), values[1]))]
 
 
 def defect_size(position: Series, gradient: Series, length: Fraction, precision: int) -> int:

@@ -1,5 +1,5 @@
 """The rules of the layer `tubes`."""
 
-from . import basins, manifolds, orbits
+from . import basins, bowls, manifolds, orbits
 
-RULES = (orbits.orbit, orbits.rest, manifolds.settle, basins.well, basins.basins)
+RULES = (orbits.orbit, orbits.rest, manifolds.settle, basins.well, bowls.bowl, basins.basins)

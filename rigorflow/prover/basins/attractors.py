@@ -12,8 +12,10 @@ from scipy.sparse.csgraph import connected_components
 from ...checker.core.context import Box
 from ...checker.core.rules import name_set
 from ...checker.core.step import Fact
+from ...checker.core.system import System
 from ...checker.enclosures.intervals import hull
 from ...checker.tubes.basins import well
+from ...checker.tubes.bowls import bowl
 from ...checker.tubes.orbits import rounded
 from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
@@ -23,7 +25,8 @@ from ..orbits.pieces import least_rate, written_piece
 from ..orbits.rest import nearby_minimum, resting_piece
 from ..orbits.track import Track
 from ..orbits.tube_field import TubeField
-from .cells import Limits, Position
+from .bowls import MOST_VARIABLES, Bowl, BowlSearch
+from .march import Limits, Position
 
 WELL_ACCURACY = 48
 WELL_PLACES = 9
@@ -33,11 +36,12 @@ CONTINUATION_STEPS = 40
 
 @dataclass(frozen=True)
 class Attractor:
-    """A box that holds it, the loss there, and for a single point the well about it."""
+    """A box that holds it, the loss there, and for a single point the well and the bowl about it."""
 
     box: Box
     loss: tuple[Fraction, Fraction]
     trap: Piece | None = field(default=None, compare=False)
+    bowl: Bowl | None = field(default=None, compare=False)
 
 
 def _order(first: Attractor, second: Attractor) -> int:
@@ -73,6 +77,16 @@ def well_at(field: TubeField, position: Position) -> Attractor | None:
     return Attractor(box, fitted.end.range_of(field.exact.loss)[0], trap)
 
 
+def with_bowl(system: System, starts: Box, attractor: Attractor) -> Attractor:
+    if attractor.trap is None or len(starts) > MOST_VARIABLES:
+        return attractor
+    centre = np.array(attractor.box, dtype=float).mean(axis=1)
+    if np.linalg.norm(np.abs(np.array(starts, dtype=float).T - centre).max(axis=0)) < attractor.trap.radius / 2:
+        return attractor
+    with np.errstate(all="ignore"):
+        return replace(attractor, bowl=BowlSearch(system, starts, centre, float(attractor.trap.radius)).run())
+
+
 def _on_one_curve(field: TubeField, first: Limits, second: Limits) -> bool:
     """Whether the first minimum, followed from leaf to leaf, leads to the second."""
     point, shape = np.array([first.middle]).T, shape_of(0, 0)
@@ -100,9 +114,15 @@ def families(field: TubeField, limits: Sequence[Limits]) -> list[Attractor]:
     return [found[group] for group in groups]
 
 
-def introduce(derivation: Derivation, attractor: Attractor, label: str) -> list[Fact]:
-    """Name the attractor's set, and prove its well if it has one."""
+def introduce(derivation: Derivation, attractor: Attractor, label: str, *, is_draft: bool = False) -> list[Fact]:
+    """Name the attractor's set, and prove its well and its bowl if it has them. Only a draft needs the bowl's fact."""
     derivation.take(name_set, {"label": label, "critical": True, "box": attractor.box})
     if attractor.trap is None:
         return []
-    return [derivation.take(well, {"set": label, "trap": written_piece(attractor.trap)})]
+    facts: list[Fact] = [derivation.take(well, {"set": label, "trap": written_piece(attractor.trap)})]
+    if wide := attractor.bowl:
+        witness = {"set": label, "box": wide.box, "level": wide.level, "cover": wide.cover}
+        facts.append(
+            derivation.take(bowl, witness) if is_draft else derivation.take(bowl, witness, unchecked_from=facts)
+        )
+    return facts

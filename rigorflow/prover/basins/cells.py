@@ -1,48 +1,30 @@
-"""The work on one cell of the plane. It depends on the cell and on the plan alone, whichever process does it."""
+"""The work on a batch of cells. It depends on the batch and on the plan alone, whichever process does it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Literal
+
+import numpy as np
 
 from ...checker.core.context import Box
-from ...runtime.deadline import checkpoint
-from ..orbits.floats import as_floats
-from ..orbits.rest import nearby_minimum
-from ..orbits.runs import look_for_set, run_to_end, set_trap
-from ..orbits.track import Track
-from ..orbits.tube_field import TubeField
+from ...checker.enclosures.trees import batches
+from ...checker.tubes.series import shape_of
+from ..orbits.pieces import written_piece
+from .batches import BatchProgram
+from .march import Effort, Limits, March, Plan, Position, Trail, exact_piece
+from .pieces import BatchField
 
-DEGREE = 3
-ACCURACY = 36
-MOST_PIECES = 120
-SAMPLE_ACCURACY = 20
-SAME_POINT = 1e-6
-
-Position = tuple[float, ...]
+TUBE = Effort(degree=4, order=8, tolerance=1e-3, slack=1.0)
+SAMPLE = Effort(degree=0, order=8, tolerance=1e-7, slack=1.0)
+MOST_CELLS = 128
+MOST_FLOATS = 2**22
 
 
 @dataclass(frozen=True)
-class Plan:
-    """Cells end at the sets of the field's goals. Failing that, `ending` says what a nearby minimum is good for.
-
-    With "walls", for nothing; with "traps", for the cell's own trap; with "wells", for a well that all cells share.
-    """
-
-    field: TubeField
-    plane: tuple[int, int]
-    ending: Literal["walls", "traps", "wells"]
-    known: tuple[Position, ...] = ()  # the minima that have been tried for a well
-
-
-@dataclass(frozen=True)
-class Limits:
-    """Where a cell's own trap puts its limits; and for the middle of the cell, the limit and its leaf."""
-
+class Task:
     box: Box
-    loss: tuple[Fraction, Fraction]
-    middle: Position
-    leaf: Position
+    is_doubtful: bool  # if it gets no tube, it is asked whether smaller cells could do better
 
 
 @dataclass(frozen=True)
@@ -54,66 +36,48 @@ class Outcome:
     written_bytes: int = 0
 
 
-def same_point(first: Position, second: Position) -> bool:
-    return all(abs(a - b) <= SAME_POINT * max(1, abs(a)) for a, b in zip(first, second, strict=True))
+def batch_size(plan: Plan) -> int:
+    """As many cells as fit in the memory of a batch. The largest arrays are a program's values, and Newton's matrix."""
+    field, terms = plan.field.exact, TUBE.order + 1
+    values = len(field.program.operations) * len(shape_of(2, TUBE.degree).monomials) * terms
+    floats = values * BatchProgram(field.program, field.gradient, len(field.variables)).degree
+    return max(1, min(MOST_CELLS, MOST_FLOATS // (floats + (terms * len(field.variables)) ** 2)))
 
 
-def _run(plan: Plan, track: Track, earliest: float = 0.0) -> tuple[str | None, Position | None]:
-    found: list[Position] = []
-
-    def has_ended(track: Track) -> bool:
-        if track.time >= earliest and look_for_set(track):
-            return True
-        is_convex = bool(track.pieces) and track.pieces[-1].rate < 0
-        minimum = nearby_minimum(track) if is_convex and plan.ending != "walls" else None
-        if minimum is None:
-            return False
-        if plan.ending == "traps":
-            size = max(track.magnitude, track.first_magnitude, track.spread)
-            return minimum.distance < 2 ** (size - 4) and set_trap(track, minimum, 20)
-        position = tuple(minimum.point[:, 0].tolist())
-        if not any(same_point(position, other) for other in plan.known):
-            found.append(position)
-        return bool(found)
-
-    reason = run_to_end(track, MOST_PIECES, has_ended)
-    if reason == "time":
-        checkpoint()
-    return reason, next(iter(found), None)
-
-
-def _is_hopeless(plan: Plan, cell: Box) -> bool:
-    """Whether not even single orbits from the cell can be followed to an end."""
+def _samples(plan: Plan, cell: Box) -> Iterator[Box]:
     for first, second in [(1, 1), (2, 2), *product((0, 3), repeat=2)]:
         point = [low for low, _ in cell]
         for axis, thirds in zip(plan.plane, (first, second), strict=True):
             point[axis] += (cell[axis][1] - cell[axis][0]) * Fraction(thirds, 3)
-        if _run(plan, Track(plan.field, tuple((value, value) for value in point), 0, SAMPLE_ACCURACY))[0] is None:
-            return False
-    return True
+        yield tuple((value, value) for value in point)
 
 
-def _limits(track: Track) -> Limits | None:
-    if track.trap is None or track.levels is None:
-        return None
-    end = track.trap.end
-    middle = as_floats(end.curve, end.precision, end.shape)[:, 0].tolist()
-    return Limits(end.box(), end.range_of(track.field.exact.loss)[0], tuple(middle), tuple(track.levels[:, 0].tolist()))
+def _with_tube(field: BatchField, effort: Effort, trail: Trail) -> Outcome:
+    pieces = [written_piece(exact_piece(*piece)) for piece in trail.pieces]
+    ending = {"pieces": pieces[:-1], "trap": pieces[-1]} if trail.limits else {"pieces": pieces, "set": trail.label}
+    tube = {"degree": effort.degree, "directions": field.directions, **ending}
+    return Outcome(tube, trail.limits, written_bytes=len(str(tube)))
 
 
-def examine(plan: Plan, task: tuple[Box, bool, float]) -> Outcome:
-    """A doubtful cell that gets no tube is also asked whether smaller cells could do better.
+@np.errstate(all="ignore")
+def examine(plan: Plan, tasks: Sequence[Task]) -> list[Outcome]:
+    field = BatchField(plan.field.exact)
 
-    The cell is not expected to reach a set before the time `earliest`.
-    """
-    cell, doubtful, earliest = task
-    track = Track(plan.field, cell, DEGREE, ACCURACY)
-    reason, minimum = _run(plan, track, earliest)
-    if minimum is not None:
-        return Outcome(minimum=minimum)
-    if reason is None:
-        return Outcome(tube=track.witness(), limits=_limits(track), written_bytes=track.written_bytes)
-    if doubtful and _is_hopeless(plan, cell):
-        return Outcome()
-    effects = [sum(abs(sum(series[parameter])) for series in track.now.curve) for parameter in (1, 2)]
-    return Outcome(axis=sorted(plan.plane)[effects[1] > effects[0]])
+    def march(boxes: Sequence[Box], effort: Effort) -> list[Trail]:
+        return [trail for part in batches(boxes, batch_size(plan)) for trail in March(plan, field, part, effort).run()]
+
+    trails = march([task.box for task in tasks], TUBE)
+    doubtful = [place for place, task in enumerate(tasks) if task.is_doubtful and not trails[place].has_ended]
+    samples = [(place, point) for place in doubtful for point in _samples(plan, tasks[place].box)]
+    ends = march([point for _, point in samples], SAMPLE)
+    hopeless = {*doubtful} - {place for (place, _), trail in zip(samples, ends, strict=True) if trail.has_ended}
+    minima = {place: trail.minimum for (place, _), trail in zip(samples, ends, strict=True) if trail.minimum}
+    outcomes = []
+    for place, trail in enumerate(trails):
+        if trail.label or trail.limits:
+            outcomes.append(_with_tube(field, TUBE, trail))
+        elif (minimum := trail.minimum or minima.get(place)) or place in hopeless:
+            outcomes.append(Outcome(minimum=minimum))
+        else:
+            outcomes.append(Outcome(axis=sorted(plan.plane)[trail.effects[1] > trail.effects[0]]))
+    return outcomes

@@ -23,7 +23,7 @@ UNKNOWN = -1
 @dataclass(frozen=True)
 class Forecast:
     cut: int | None = None  # if the samples end at different sets: the axis along which they differ most
-    time: float = 0.0  # before this, the middle sample is not known to reach a set
+    arrives: bool = False  # whether some sample reaches a set
 
 
 class Forecaster:
@@ -32,18 +32,19 @@ class Forecaster:
         self._plane, self._gradient = plane, Layers(field.program, field.gradient)
         self._functions = Layers(functions.program, functions.nodes)
         self._constants = np.array([float(low) for low, _ in goals.constants.values()]).reshape(-1, 1)
-        self._conditions = [[goals.polys.index(poly) for poly in polys] for _, polys in goals.conditions]
+        labels = [label for label, _ in goals.conditions]
+        self._conditions = [(labels.index(label), list(map(goals.polys.index, own))) for label, own in goals.conditions]
 
     def _reached(self, points: Array) -> NDArray[np.int_]:
         positive = self._functions.at(np.vstack([points, np.tile(self._constants, points.shape[1])])) > 0
         ends = np.full(points.shape[1], UNKNOWN)
-        for number, rows in enumerate(self._conditions):
+        for number, rows in self._conditions:
             ends[positive[rows].all(axis=0)] = number
         return ends
 
-    def _follow(self, points: Array) -> tuple[NDArray[np.int_], Array]:
-        """Heun's method, with a step of its own for each column: the set that it reaches, and when."""
-        ends, times, steps = self._reached(points), np.zeros(points.shape[1]), np.full(points.shape[1], 1e-3)
+    def _follow(self, points: Array) -> NDArray[np.int_]:
+        """Heun's method, with a step of its own for each column: the set that it reaches."""
+        ends, steps = self._reached(points), np.full(points.shape[1], 1e-3)
         for _ in range(MOST_STEPS):
             checkpoint()
             live = np.flatnonzero(ends == UNKNOWN)
@@ -55,10 +56,9 @@ class Forecaster:
             error = np.abs(second - first).max(axis=0) / (TOLERANCE * np.abs(here).max(axis=0) + 1e-300)
             taken = live[error <= 1]
             points[:, taken] = (here - (first + second) / 2)[:, error <= 1]
-            times[taken] += steps[taken]
             steps[live] *= np.clip(np.nan_to_num(0.8 / np.sqrt(error), nan=0.2), 0.2, 3)
             ends[taken] = self._reached(points[:, taken])
-        return ends, times
+        return ends
 
     def _chunk(self, cells: Sequence[tuple[Box, float]]) -> list[Forecast]:
         sides = np.array([box for box, _ in cells], dtype=float)
@@ -67,13 +67,12 @@ class Forecaster:
         first, second = self._plane
         points[first] += halves[:, first, None, None] * np.array([[-1], [0], [1]])
         points[second] += halves[:, second, None, None] * np.array([[-1, 0, 1]])
-        ends, times = (values.reshape(-1, 3, 3) for values in self._follow(points.reshape(len(points), -1)))
         forecasts = []
-        for grid, time in zip(ends, times[:, 1, 1].tolist(), strict=True):
+        for grid in self._follow(points.reshape(len(points), -1)).reshape(-1, 3, 3):
             changes = [np.count_nonzero(np.diff(grid, axis=axis)) for axis in (0, 1)]
-            divided = len(set(grid.flat) - {UNKNOWN}) > 1
-            cut = self._plane[int(changes[1] > changes[0])] if divided else None
-            forecasts.append(Forecast(cut, time if grid[1, 1] != UNKNOWN else 0.0))
+            ends = set(grid.flat) - {UNKNOWN}
+            cut = self._plane[int(changes[1] > changes[0])] if len(ends) > 1 else None
+            forecasts.append(Forecast(cut, bool(ends)))
         return forecasts
 
     def forecasts(self, cells: Sequence[tuple[Box, float]]) -> list[Forecast]:

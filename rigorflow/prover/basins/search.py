@@ -3,27 +3,32 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
 
 from ...checker.core.context import Box
 from ...checker.core.step import Fact
 from ...checker.dynamics.sets import Point
-from ...checker.tubes.basins import basins
+from ...checker.enclosures.trees import batches
+from ...checker.tubes.basins import CAUSES, basins
 from ...checker.tubes.cover import halves
-from ...runtime.deadline import Stopped, checkpoint, unstoppable
-from ...runtime.tasks import run_tasks
+from ...runtime.deadline import TIME_LIMIT, Stopped, checkpoint, stopped, unstoppable
+from ...runtime.tasks import WORKERS_DIE, run_tasks
 from ..derivation import Derivation
 from ..orbits.proof import facts_about, tube_field_of
-from .attractors import Attractor, families, introduce, numbered, well_at
-from .cells import Outcome, Plan, examine, same_point
+from ..orbits.tube_field import TubeField
+from .attractors import Attractor, families, introduce, numbered, well_at, with_bowl
+from .cells import Outcome, Task, batch_size, examine
 from .forecasts import Forecast, Forecaster
+from .march import Plan, same_point
 
-ROUND = 1024
-MARGIN, LAST_MARGIN = 2.5, 1.25  # by which a cell is enlarged for its forecast
+ROUND = 4096
+MARGIN, LAST_MARGIN = 2.0, 1.8  # by which a cell is enlarged for its forecast
 BYTES_A_CELL = 80
 MOST_BYTES = 32_000_000
 # Cells with so many cuts are asked whether cutting on can help.
 DOUBTS = (4, 8, 12)
+STOPS = {TIME_LIMIT: "time-limit", WORKERS_DIE: "workers"}
 
 
 @dataclass
@@ -48,11 +53,15 @@ class PlaneSearch:
         self.derivation, self.depth = derivation, depth
         self.root = PlaneCell(box, dict.fromkeys(plane, 0))
         field = tube_field_of(derivation, box, with_goals=True)
+        if field.goals:
+            # The weight makes errors shrink near a minimum, and the walls end a tube long before that.
+            field = TubeField(derivation.context.system, Fraction(0), field.goals)
         self.plan = Plan(field, plane, "walls" if field.goals else "traps" if field.weight else "wells")
         # Wells have passing labels until all are known, in a derivation that is thrown away.
         self._draft = Derivation(derivation.problem)
         self._wells: dict[str, Attractor] = {}
         self._written_bytes = 0
+        self._reached_depth = False
 
     def _add_wells(self, outcomes: Sequence[Outcome]) -> None:
         known = list(self.plan.known)
@@ -62,8 +71,8 @@ class PlaneSearch:
                 known.append(position)
                 if (well := well_at(self.plan.field, position)) and well not in self._wells.values():
                     label = f"M{len(self._wells) + 1}"
-                    self._wells[label] = well
-                    introduce(self._draft, well, label)
+                    self._wells[label] = well = with_bowl(self.derivation.context.system, self.root.box, well)
+                    introduce(self._draft, well, label, is_draft=True)
         if len(known) > len(self.plan.known):
             field = tube_field_of(self._draft, self.root.box, with_goals=True)
             self.plan = replace(self.plan, field=field, known=tuple(known))
@@ -76,6 +85,7 @@ class PlaneSearch:
                 cuts = cell.cuts | {axis: cell.cuts[axis] + 1}
                 cell.axis, cell.halves = axis, [PlaneCell(half, cuts) for half in halves(cell.box, axis)]
                 break
+        self._reached_depth |= not cell.halves
         return cell.halves
 
     def _forecasts(self, cells: Sequence[PlaneCell]) -> list[Forecast]:
@@ -90,14 +100,19 @@ class PlaneSearch:
         """The outcomes on these cells, or on fewer if the work was stopped."""
         forecasts = list(zip(cells, self._forecasts(cells), strict=True))
         outcomes = [(cell, Outcome(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
-        hopeful = [(cell, forecast.time) for cell, forecast in forecasts if forecast.cut is None]
-        tasks = [(cell.box, sum(cell.cuts.values()) in DOUBTS and not time, 0.9 * time) for cell, time in hopeful]
+        hopeful = [(cell, forecast) for cell, forecast in forecasts if forecast.cut is None]
+        tasks = [
+            Task(cell.box, sum(cell.cuts.values()) in DOUBTS and not forecast.arrives) for cell, forecast in hopeful
+        ]
         text = f"cells with {min(sum(cell.cuts.values()) for cell in cells)} of at most {2 * self.depth} cuts"
-        results = zip(hopeful, run_tasks(partial(examine, self.plan), tasks, text), strict=True)
-        return outcomes + [(cell, outcome) for (cell, _), outcome in results if outcome is not None]
+        size = batch_size(self.plan)
+        results = run_tasks(partial(examine, self.plan), batches(tasks, size), text)
+        for batch, result in zip(batches([cell for cell, _ in hopeful], size), results, strict=True):
+            outcomes += zip(batch, result or (), strict=False)
+        return outcomes
 
-    def run(self) -> bool:
-        """Whether the search got to its end."""
+    def run(self) -> str | None:
+        """Why the search stopped, if it did; or why it has decided nothing."""
         waiting = deque([self.root])
         while waiting:
             checkpoint()
@@ -106,16 +121,18 @@ class PlaneSearch:
             for cell, outcome in outcomes:
                 self._written_bytes += outcome.written_bytes + BYTES_A_CELL
                 if self._written_bytes > MOST_BYTES:
-                    return False
+                    return "size"
                 cell.outcome = outcome
                 if outcome.minimum:
                     waiting.append(cell)
                 elif outcome.axis is not None:
                     waiting += self._cut(cell, outcome.axis)
             if len(outcomes) < len(cells):
-                return False
+                checkpoint()
             self._add_wells([outcome for _, outcome in outcomes])
-        return True
+        if self.root.decided():
+            return None
+        return "depth" if self._reached_depth else "no-minimum"
 
     def name_ends(self) -> list[Fact]:
         """Give each tube the final label of its set, and return the facts that the tubes rest on."""
@@ -140,13 +157,16 @@ def prove_basins(derivation: Derivation, box: Box, plane: tuple[int, int], depth
     """Take and claim the steps that give each cell its limit, where one can be proved."""
     search = PlaneSearch(derivation, box, plane, depth)
     try:
-        finished = search.run()
+        cause = search.run()
     except Stopped:
-        finished = False
+        cause = STOPS.get(stopped() or "", "interrupted")
+    except OverflowError:
+        cause = "range"
     with unstoppable():
         premises = search.name_ends()
     names = [derivation.context.system.variables[axis] for axis in plane]
-    witness = {"box": box, "plane": names, "weight": search.plan.field.weight, "finished": finished}
+    witness = {"box": box, "plane": names, "weight": search.plan.field.weight, "cause": cause}
+    witness["finished"] = cause is None or CAUSES[cause]
     if search.plan.ending == "wells":
         derivation.claim(*premises)
     derivation.claim(derivation.take(basins, witness | {"cover": search.root.cover()}, unchecked_from=premises))

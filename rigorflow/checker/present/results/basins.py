@@ -17,6 +17,18 @@ from .formulas import about_system
 from .known import Known
 from .limit_names import names_global_minimum, names_local_minimum
 
+# For each cause that a search may give. Nothing is proved by it.
+ADVICE = {
+    "time-limit": "the time ran out; allow more time, or try a lesser depth",
+    "interrupted": "the search was interrupted",
+    "workers": "the workers kept dying; try fewer jobs",
+    "size": "the certificate reached the limit on its size; try a lesser depth",
+    "range": "the search met a number beyond the range of floats; rescale the loss",
+    "depth": "no cell was decided before the greatest depth was reached; try a greater depth or a smaller rectangle",
+    "no-minimum": "no cell was decided: no sample orbit was seen to come to rest at a minimum that is nondegenerate "
+    "on its leaf; try `orbit` from one start, or another plane",
+}
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -56,6 +68,8 @@ class BasinsFindings(SystemFindings):
 
 
 def _shortfall(basins: Basins) -> str | None:
+    if basins.cause is not None and not (basins.finished and basins.shares):
+        return ADVICE[basins.cause]
     if not basins.finished:
         return "the time ran out, the search was interrupted, or its certificate grew too large; try a lesser depth"
     if not basins.shares:
