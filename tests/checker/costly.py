@@ -117,6 +117,13 @@ def cover(tree, size, loss="0"):
     return one_step("enclosures.cover", {"box": [["1/3", "1"]] * size, "tree": tree}, size, loss)
 
 
+def growing_gram_entries(count=2000):
+    """Each three entries leave the diagonal just dominant, while the matrix gathers all their denominators."""
+    rest = [[i, j, f"1/{10**60 + k}"] for k in range(count) for i, j in ((0, 1), (0, 0), (1, 1))]
+    block = {"basis": ["0", "0"], "factor": [[], []], "rest": rest}
+    return stating(one_step("landscapes.semidefinite", {"squares": [block]}, 1), 100_000)
+
+
 # For each, how to make it and the reason for which it is refused.
 COSTLY = {
     "a power of 10^17": (lambda: high_power(10**17, 1), "past the limit"),
@@ -138,6 +145,7 @@ COSTLY = {
     "many monomials in tubes without a piece": (empty_tubes, WORK),
     "a deep tree in many variables": (lambda: cover([0] * 20_000, 50), "past the limit"),
     "a Taylor expansion of one short term": (lambda: cover([[1, 0, 0, 0]], 4, "x0^20*x1^20*x2^20*x3^20"), WORK),
+    "Gram entries that grow": (growing_gram_entries, WORK),
     "a million brackets": (lambda: b"[" * 10**6, "64 levels"),
     "a million digits": (lambda: file([TRUE], loss="9" * 10**6), "digits"),
     "a million terms": (lambda: file([TRUE], loss="x + " * 10**6 + "1"), "terms"),

@@ -25,7 +25,8 @@ def read_gram(block: Fields, size: int) -> list[list[Fraction | int]]:
     gram: list[list[Fraction | int]] = [[sum(map(mul, first, second)) for second in factor] for first in factor]
     room = [Fraction(0)] * size
     for i, j, number in block.each("rest", lambda value: _read_entry(value, size)):
-        pay_for_fractions((room[i], room[j], number))
+        # An entry's denominator can grow while those of the room cancel.
+        pay_for_fractions((Fraction(gram[i][j]), room[i], room[j], number))
         gram[i][j] += number
         if i == j:
             room[i] += number

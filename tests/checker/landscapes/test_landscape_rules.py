@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from rigorflow.checker.core.limits import metered
 from rigorflow.checker.dynamics.bounds import Converges
 from rigorflow.checker.dynamics.hessians import Curvature
 from rigorflow.checker.dynamics.sets import CriticalList, Level, Point
@@ -237,6 +238,14 @@ class TestLeastLoss:
         assert self.toy.says(LeastLoss(True, Interval.of(-3))).endswith(
             "leaf, the loss has a least value, which is −3."
         )
+
+    def test_comparing_long_losses_is_paid_for(self):
+        long = Fraction(7**5000, 3**9000)
+        premises = [*self.premises()[:-1], Enclosed(self.left, (Interval.of(-1),), Interval(-5 - long, -5 + long))]
+        with metered(100_000):
+            self.toy.run("landscapes.least-loss", {"sets": ["A", "C"]}, *premises)
+        with refused("past the limit on work"), metered(100_000):
+            self.toy.run("landscapes.least-loss", {"sets": ["A"] * 200 + ["C"]}, *premises)
 
     def test_an_attractor_of_a_leaf_is_not_one_of_the_whole_space(self):
         premises = [Attracts(True, fact.region) if isinstance(fact, Attracts) else fact for fact in self.premises()]
