@@ -9,6 +9,7 @@ from ..core.reader import as_number, as_text
 from ..core.step import Fact, Step, rule
 from ..core.syntax import read_atom, read_poly
 from ..core.wording import Wording, box_words
+from ..dynamics.theorems import SPECTRAL
 from ..enclosures.intervals import Interval, as_interval
 from . import theorems
 from .roots import count_roots
@@ -75,7 +76,7 @@ def _second_order(step: Step) -> tuple[str, list[Atom]]:
     return name, [*step.system.critical, eq(loss, step.system.loss), *known]
 
 
-@rule("slice", theorems.SLICE)
+@rule("slice", theorems.SLICE, SPECTRAL)
 def on_slice(step: Step) -> LossCondition:
     """If affine fields V have V·∇L ≡ 0, each loss of a second-order point is that of one where every ⟨x, V⟩ = 0."""
     system, (name, known) = step.system, _second_order(step)

@@ -8,6 +8,7 @@ from ..core.poly import Poly
 from ..core.reader import Fields
 from ..core.step import Fact, Step, rule
 from ..core.wording import Wording
+from ..dynamics.theorems import SPECTRAL
 from .grams import read_gram
 
 
@@ -29,7 +30,7 @@ def _read_block(value: object, read: Callable[[object], Poly], product: Callable
     return Poly.sum(map(product, basis, images))
 
 
-@rule("semidefinite")
+@rule("semidefinite", SPECTRAL)
 def semidefinite(step: Step) -> Nonnegative:
     """Where H ⪰ 0, a sum of squares plus a sum of terms ⟨a, Ha⟩ is not negative, for any polynomial vectors a."""
     step.demand_numbers()
