@@ -30,10 +30,10 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
         return f" (on the leaf {listed(f'{name} = {typeset(value)}' for name, value in self.leaf.items())})"
 
     def _questions(self) -> dict[str, bool | None]:
-        where = self._where()
+        where, whole = self._where(), " (in the whole space)" if self.leaf else ""
         return {
-            "Every orbit is bounded": self.bounded,
-            "Every orbit converges": self.converges,
+            f"Every orbit is bounded{whole}": self.bounded,
+            f"Every orbit converges{whole}": self.converges,
             f"Almost every orbit ends at a local minimum{where}": self.almost_all_reach_local_minimum,
             f"Some local minimum is not global{where}": self.spurious_minimum,
             f"Almost every orbit ends at a global minimum{where}": self.almost_all_reach_global_minimum,
@@ -41,7 +41,8 @@ class AnalyzeResult(AnalyzeFindings, CertifiedResult):
 
     def _headline(self) -> str:
         if self.converges is False:
-            return f"DISPROVED: {self.reason}."
+            space = "in the whole space, " if self.leaf else ""
+            return f"DISPROVED: {space}{self.reason}."
         if self.certificate is None or not self.converges:
             return f"UNDECIDED: {self.reason}."
         context = self.certificate.verdict.sections[0].context

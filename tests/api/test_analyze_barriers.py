@@ -85,8 +85,9 @@ def test_an_escape_is_printed_and_certified(command, tmp_path):
     assert (outcome.code, outcome.json["bounded"]) == (3, False)
     assert command("verify", out, "--json").json["certificates"][0]["result"] == outcome.json
     text = str(analyze("x*y", set={"I1": 1}))
-    assert text.startswith("DISPROVED: some orbits are unbounded")
-    assert "Every orbit that starts with x·y < 0" in text
+    assert text.startswith("DISPROVED: in the whole space, some orbits are unbounded")
+    assert "Every orbit is bounded (in the whole space): no" in text
+    assert "Every orbit in the whole space that starts with x·y < 0" in text
     assert "global minimum (on the leaf I1 = 1): undecided" in text
 
 

@@ -31,10 +31,12 @@ class Trap(Fact):
 
     def orbits(self, say: Wording) -> str:
         conditions, start = self.conditions(say.context.system.loss), _point_words(say, self.start)
-        return f"Every orbit that starts with {say.atoms(conditions)}, as that from {start} does,"
+        # The trap and its start may lie off the leaf.
+        space = " in the whole space" if say.context.leaf else ""
+        return f"Every orbit{space} that starts with {say.atoms(conditions)}, as that from {start} does,"
 
     def words(self, say: Wording) -> str:
-        return f"{self.orbits(say)} stays in that open set for as long as it exists."
+        return f"{self.orbits(say)} stays in that open set from then on, for as long as it exists."
 
 
 @dataclass(frozen=True)

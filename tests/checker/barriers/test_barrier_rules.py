@@ -171,8 +171,14 @@ def test_traps():
     assert trap(SHELF, [0], side("1 - x")).positive == (poly("1 - x"),)
     assert SHELF.says(RIGHT) == (
         "Every orbit that starts with x > 0, as that from 𝐱 = (1) does, stays in that open set "
-        "for as long as it exists."
+        "from then on, for as long as it exists."
     )
+
+
+def test_a_trap_that_misses_the_leaf_is_not_said_of_it():
+    """The leaf y² = −1 is empty, so none of its orbits is unbounded."""
+    toy = Toy("x^2*(1 - z)", "x y z", invariants={"k": "y^2"}, leaf={"k": -1})
+    assert toy.says(Escapes(trap(toy, [1, 0, 2], level="0"))).startswith("Every orbit in the whole space that starts")
 
 
 def test_a_side_need_only_hold_below_the_level_and_within_the_other_sides():
