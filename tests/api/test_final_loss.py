@@ -1,5 +1,6 @@
 """Where almost every orbit ends, with no list of critical points. The whole zoo is in tests/benchmarks/bench_zoo.py."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -111,3 +112,13 @@ def test_an_argument_by_hand():
     lemma = proof.lemma(eq(x * y, 1), given=[*map(eq, proof.gradient), ge(bend)])
     proof.claim(proof.apply("landscapes.slice", unknown=loss, nonnegative=[bend], condition=eq(loss), using=[lemma]))
     assert certify(proof).statements[-1].endswith("L(𝐱) = 0.")
+
+
+def test_the_gallery_loads_and_its_smallest_models_print_what_it_quotes(tmp_path):
+    page = (ZOO.parents[2] / "docs" / "gallery.md").read_text("utf-8")
+    entries = re.findall(r"```toml\n([^`]*)```\s+```text\n([^`]*)", page)
+    assert len(entries) == page.count("\n## ")
+    for loss, quoted in entries:
+        (path := tmp_path / "loss.toml").write_text(loss, "utf-8")
+        if len(rigorflow.model(path).variables) <= 5:
+            assert set(quoted.splitlines()) <= set(rigorflow.analyze(path).certificate.statements)
