@@ -36,7 +36,7 @@ class Sample:
 
     @property
     def shown(self) -> str:
-        return approximately(round(self.loss / self.error) * self.error)
+        return approximately(self.loss) if abs(self.loss) > self.error else "0"
 
 
 def evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
