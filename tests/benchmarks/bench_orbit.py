@@ -1,7 +1,9 @@
-"""`orbit` against mpmath.odefun, which proves nothing; and how its cost grows with the time. CPU time, one process."""
+"""`orbit` against mpmath.odefun, which proves nothing; and how its cost grows with time and stiffness. CPU time."""
 
 import os
+import resource
 import time
+from pathlib import Path
 
 # Idle threads of the linear algebra library would count as CPU time.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -47,11 +49,24 @@ proved("icl-1d", START, until=1, digits=20)
 print(f"mpmath uses {mpmath.libmp.BACKEND}.\n")
 print("| digits | baseline, s | proving and checking, s | of which checking, s | share of the baseline |")
 print("|--:|--:|--:|--:|--:|")
-for digits, repeats in ((12, 7), (30, 3), (60, 1)):
+for digits, repeats in ((12, 9), (30, 3), (60, 2)):
     runs = [(timed(baseline, digits)[0], *proved("icl-1d", START, until=10, digits=digits)[:2]) for _ in range(repeats)]
     theirs, ours, checking = map(min, zip(*runs, strict=True))
     print(f"| {digits} | {theirs:.2f} | {ours:.3f} | {checking:.3f} | {ours / theirs:.2f} |", flush=True)
 
+
+def valley(power):
+    return {"variables": ["x", "y"], "loss": f"10^{power}*(y - x^2)^2 + (1 - x)^2"}
+
+
+print("\n| weight | proving and checking, s | checking, s | pieces | certificate, kB |\n|--:|--:|--:|--:|--:|")
+for power in (3, 4, 5, 6, 7, 8, 10, 12):
+    seconds, checking, found = proved(valley(power), "-1,2", until=100)
+    data = found.certificate.data
+    pieces = data.count(b'"length"')
+    print(f"| 1e{power} | {seconds:.2f} | {checking:.2f} | {pieces} | {len(data) / 1000:.0f} |", flush=True)
+
+HARD = Path(__file__).parents[1] / "cases" / "hard"
 FULL = {"set": {"cov": "1,2,3,4"}}
 CASES = {
     "until 10": ("icl-1d", START, {"until": 10}),
@@ -66,6 +81,11 @@ CASES = {
     "`icl-full`, d = 2, to the limit": ("icl-full", "0,0,0,0,1/10,1,0,1/10,1/10", {}),
     "`icl-full`, d = 4, until 1": ("icl-full", ["1/20"] * 24 + [1], FULL | {"until": 1}),
     "`icl-full`, d = 4, to the limit": ("icl-full", ["1/20"] * 24 + [1], FULL),
+    "`slow-wells`, to the limit": (HARD / "slow-wells.toml", "1/2,1", {}),
+    "`high-degree`, to the limit": (HARD / "high-degree.toml", "1/2", {}),
+    "`high-degree` from 2, to the limit": (HARD / "high-degree.toml", "2", {}),
+    "`stiff-valley`, to the limit": (HARD / "stiff-valley.toml", "-1,2", {}),
+    "`stiff-valley`, radius 1/10000, until 3": (HARD / "stiff-valley.toml", "-1,2", {"until": 3, "radius": "1e-4"}),
 }
 print("\n| orbit | proving and checking, s | checking, s | certificate, kB | widest side |\n|---|--:|--:|--:|--:|")
 for name, (system, start, options) in CASES.items():
@@ -73,3 +93,4 @@ for name, (system, start, options) in CASES.items():
     width = float(max(high - low for low, high in (found.limit.box if found.limit else found.state)))
     size = len(found.certificate.data) / 1000
     print(f"| {name} | {seconds:.2f} | {checking:.2f} | {size:.0f} | {width:.3g} |", flush=True)
+print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")

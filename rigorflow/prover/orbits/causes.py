@@ -12,7 +12,7 @@ NARROW_BITS = 20
 
 @np.errstate(all="ignore")
 def _is_by_saddle(track: Track) -> bool:
-    """Whether the field is no larger than the track's error explains, and some direction leads downhill."""
+    """Whether Newton's step to a critical point is short and within the error, and some direction leads downhill."""
     if track.levels is None or not track.in_float_range:
         return False
     floats, shape = track.field.floats, track.tube.shape
@@ -21,10 +21,9 @@ def _is_by_saddle(track: Track) -> bool:
     if not np.isfinite(hessian).all():
         return False
     values, vectors = np.linalg.eigh(hessian)
-    pull = -values[0]
-    slopes = vectors.T @ floats.gradient(shape, point, track.levels)[:, 0]
-    distance = float(np.linalg.norm(slopes / np.maximum(np.abs(values), pull)))
-    return pull > 1e-12 * np.abs(values).max() and log2(distance) <= log2(track.now.error) + 1
+    flat, slopes = 1e-12 * np.abs(values).max(), vectors.T @ floats.gradient(shape, point, track.levels)[:, 0]
+    distance = float(np.linalg.norm(slopes / np.maximum(np.abs(values), flat)))
+    return values[0] < -flat and log2(distance) <= min(log2(track.now.error) + 1, track.scale - 3)
 
 
 def cause(track: Track, reason: str) -> str:

@@ -8,7 +8,9 @@ import numpy as np
 
 from ...checker.tubes.curves import GUARD_BITS
 from .floats import Array, as_curve, as_floats
+from .frames import hessian_series
 from .implicit import correction
+from .numbers import log2
 from .pieces import Fitted, fit
 from .track import FLOAT_BITS, Track
 
@@ -50,11 +52,14 @@ def resting_piece(track: Track, minimum: Minimum, length: Fraction | None, accur
     bits = accuracy + 4 + math.ceil(conditioning + (track.field.slowness if track.magnitude > 1 else 0))
     rough = min(bits, 60)
     curve = [[[sum(part) << bits - rough] for part in s] for s in as_curve(minimum.point[:, :, None], rough)]
-    # Newton's method in fixed point, with the Hessian in floats: each round gains some forty bits.
-    inverse = np.linalg.inv(minimum.hessian)
+    # Newton's method in fixed point, with the Hessian in floats: each round gains up to forty bits.
+    # In a stiff valley the Hessian changes much over the last digits, so it is taken anew each time.
     for _ in range(2 + bits // 10 if bits > FLOAT_BITS - max(track.magnitude, 0) else 0):
-        gradient = track.tube.field_along(curve, bits + GUARD_BITS).gradient
-        changes = correction(inverse, [[sum(part) for part in series] for series in gradient])
+        along = track.tube.field_along(curve, bits + GUARD_BITS)
+        inverse = np.linalg.inv(hessian_series(along, 1)[0, 0])
+        changes = correction(inverse, [[sum(part) for part in series] for series in along.gradient])
+        if max(log2(change) for row in changes for change in row) > along.precision + track.scale:
+            return None
         for series, row in zip(curve, changes, strict=True):
             for part, change in zip(series, row, strict=True):
                 part[0] -= change

@@ -96,6 +96,7 @@ class BoxSearch:
         self.field, self.request, self.grow = field, request, grow
         self.degrees = degrees(len(request.centre))
         self.tries = 0
+        self._stiff = False  # whether an error that was small beside the box has hidden the rate
         self._width = -math.inf  # log₂ of the widest image of a cell so far
 
     def _is_sharp(self, track: Track) -> bool:
@@ -103,20 +104,27 @@ class BoxSearch:
         self._width = max(self._width, track.spread)
         return log2(band.error) <= max(self._width - 4, 1 - bits_for(self.request.digits - 1))
 
+    def _follow(self, box: Box, degree: int) -> Found:
+        self.tries += 1
+        track = Track(self.field, box, degree, FLOAT_BITS - 3)
+        track.fine = self._stiff
+        if self.grow is not None:
+            reason = self.grow(track)
+        elif self.request.until is None:
+            reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200))
+        else:
+            reason = run_until(track, self.request.until)
+        if track.blurred and not self._stiff:
+            self._stiff = True
+            return self._follow(box, degree)
+        return Found([track], reason, reason is None and self._is_sharp(track))
+
     def attempt(self, box: Box) -> Found:
         """The best track for a cell."""
-        until, results = self.request.until, []
+        results = []
         for degree in self.degrees:
-            self.tries += 1
-            track = Track(self.field, box, degree, FLOAT_BITS - 3)
-            if self.grow is not None:
-                reason = self.grow(track)
-            elif until is None:
-                reason = run_to_limit(track, min(bits_for(self.request.digits) + 6, 200))
-            else:
-                reason = run_until(track, until)
-            results.append(Found([track], reason, reason is None and self._is_sharp(track)))
-            if results[-1].sharp or reason in ("time", "size", "no-trap"):
+            results.append(self._follow(box, degree))
+            if results[-1].sharp or results[-1].stopped in ("time", "size", "no-trap"):
                 break
         return max(reversed(results), key=lambda result: (result.sharp, result.stopped is None))
 

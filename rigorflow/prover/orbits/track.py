@@ -55,6 +55,7 @@ class Track:
         self.horizon: Fraction | None = None  # if set, errors are expected to decay until then as they do now
         self.time = Fraction(0)
         self.written_bytes = 0  # about what the pieces will take in the certificate
+        self.fine = False  # for a box: whether its pieces are as accurate as a point's, whatever its width
         self.blurred = False  # whether it ended because, in a stiff valley, its own error hid the rate
         self.now = self.tube.opening(64)
         self.first_magnitude = self.magnitude
@@ -114,6 +115,8 @@ class Track:
                 coarsest = max(COARSEST_BITS, 20 - log2(self.step) - log2(self._outlook))
                 return floor + max(0, min(decay * 0.9 / math.log(2), self.accuracy - coarsest))
             return max(floor, min(error - 6, floor + 8))
+        if self.fine:
+            return floor
         spread = self.spread
         size = spread - self.scale
         return max(floor, spread + min(max(-18, error - spread - 5, self.degree * size - 2), -LOOSEST_BITS))

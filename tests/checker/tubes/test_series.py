@@ -177,3 +177,12 @@ def test_a_long_product_is_paid_for_first():
     functions = Functions("x", [poly("x^40")])
     with metered(100_000), refused("past the limit on work"):
         functions.on(shape_of(0, 0), [[[1 << 2000] * 1000]], [0], 2000)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+def test_a_norm_allows_for_rounding_up(degree):
+    """Each coefficient of the product is 8/16, and becomes 1."""
+    program, shape = Program("xy"), shape_of(1, degree)
+    node, blank = program.add(poly("x*y")), [[]] * degree
+    evaluation = Evaluation(program, shape, [[[1] * 6, *blank], [[8], *blank]], 4)
+    assert evaluation.value(node)[0] == [1] * 6 and evaluation.norms[node] >= 6
