@@ -124,6 +124,10 @@ def growing_gram_entries(count=2000):
     return stating(one_step("landscapes.semidefinite", {"squares": [block]}, 1), 100_000)
 
 
+def wide_gram_matrix(size):
+    return one_step("landscapes.semidefinite", {"squares": [{"basis": ["0"] * size, "factor": [[]] * size}]}, 1)
+
+
 # For each, how to make it and the reason for which it is refused.
 COSTLY = {
     "a power of 10^17": (lambda: high_power(10**17, 1), "past the limit"),
@@ -146,6 +150,7 @@ COSTLY = {
     "a deep tree in many variables": (lambda: cover([0] * 20_000, 50), "past the limit"),
     "a Taylor expansion of one short term": (lambda: cover([[1, 0, 0, 0]], 4, "x0^20*x1^20*x2^20*x3^20"), WORK),
     "Gram entries that grow": (growing_gram_entries, WORK),
+    "a wide Gram matrix": (lambda: wide_gram_matrix(50_000), WORK),
     "a million brackets": (lambda: b"[" * 10**6, "64 levels"),
     "a million digits": (lambda: file([TRUE], loss="9" * 10**6), "digits"),
     "a million terms": (lambda: file([TRUE], loss="x + " * 10**6 + "1"), "terms"),
@@ -242,6 +247,7 @@ GREEDY = {
     "a long series": lambda: stating(long_curve(2000, 16_000, "x0^128"), MAX_WORK),
     "many cells of starts": lambda: stating(many_cells(), MAX_WORK),
     "deep cells": lambda: stating(deep_cells(), MAX_WORK),
+    "a Gram matrix of many rows": lambda: stating(wide_gram_matrix(10_000), MAX_WORK),
     "many products": lambda: stating(many_products(), MAX_WORK),
     "many facts": lambda: stating(many_facts(), MAX_WORK),
     "many sentences": lambda: stating(many_sentences(), MAX_WORK),
