@@ -1,12 +1,14 @@
 from fractions import Fraction
 
+from rigorflow.checker.barriers.growth import StaysBounded
+from rigorflow.checker.barriers.traps import Escapes, Misses, Trap
 from rigorflow.checker.core.section import Derived, Section
 from rigorflow.checker.dynamics.bounds import Bounded, Converges
 from rigorflow.checker.dynamics.measure import AlmostAll
 from rigorflow.checker.dynamics.stability import Attracts
 from rigorflow.checker.enclosures.intervals import Interval
 from rigorflow.checker.enclosures.minima import NoSpuriousMinimum, SpuriousMinimum
-from rigorflow.checker.landscapes.ends import ReachesGlobalMinimum
+from rigorflow.checker.landscapes.ends import AlmostAllConverge, ReachesGlobalMinimum
 from rigorflow.checker.landscapes.lists import LeastLoss
 from rigorflow.checker.landscapes.second_order import Root
 from rigorflow.checker.present.results.analyze import result
@@ -17,9 +19,9 @@ class TestResult:
     toy = Toy("(x^2 - 1)^2", parameters={"a": 1}, domain="a < 2", invariants={"I": "y"}, leaf={"I": 1})
     a, b = toy.set("A", "x = 1", on_leaf=True), toy.set("B", "x = -1", on_leaf=True)
 
-    def of(self, *facts, case=""):
+    def of(self, *facts, case="", toy=None):
         claims = tuple(Derived(fact, atom_list(case), None, (), {}) for fact in facts)
-        return result(Section(self.toy.context, claims, claims))
+        return result(Section((toy or self.toy).context, claims, claims))
 
     def test_every_key(self):
         facts = Bounded(1, poly(1), poly(1)), Converges(), Attracts(True, self.a), AlmostAll(True, (self.a,))
@@ -70,3 +72,30 @@ class TestResult:
         keys = "almost_all_reach_local_minimum", "spurious_minimum", "almost_all_reach_global_minimum", "least_loss"
         assert [answer[key] for key in keys] == [None] * 4
         assert self.of(LeastLoss(True, least))["least_loss"] == ["0.25", "0.5"]
+
+    def test_with_no_leaf_one_fact_gives_four_answers(self):
+        least = Root(poly("3*L - 1"), Interval(Fraction(1, 4), Fraction(1, 2)))
+        answer = self.of(ReachesGlobalMinimum(least), toy=Toy("x^2 + 1/3"))
+        keys = "almost_all_reach_local_minimum", "spurious_minimum", "almost_all_reach_global_minimum", "least_loss"
+        assert [answer[key] for key in keys] == [True, False, True, ["0.25", "0.5"]]
+
+    def test_almost_every_orbit_is_not_every_orbit(self):
+        answer = self.of(StaysBounded(atom_list("x != 0")), AlmostAllConverge())
+        assert (answer["status"], answer["bounded"], answer["converges"]) == ("undecided", None, None)
+        assert self.of(StaysBounded(()))["bounded"] is True
+
+    def test_a_trap_is_not_an_escape(self):
+        trap = Trap(poly(0), (), (poly(1), poly(-1)))
+        for fact, expected in ((trap, None), (Escapes(trap), False)):
+            answer = self.of(fact)
+            assert (answer["status"], answer["bounded"], answer["converges"]) == ("undecided", expected, expected)
+            assert answer["almost_all_reach_global_minimum"] is None
+
+    def test_a_miss_answers_only_for_its_own_space(self):
+        key = "almost_all_reach_global_minimum"
+        assert self.of(Misses(on_leaf=False))[key] is None
+        assert self.of(Misses(on_leaf=True))[key] is False
+        assert self.of(Misses(on_leaf=False), toy=Toy("x*y"))[key] is False
+
+    def test_a_global_minimum_that_is_not_shown_is_not_denied(self):
+        assert self.of(Attracts(True, self.a), AlmostAll(True, (self.a,)))["almost_all_reach_global_minimum"] is None
