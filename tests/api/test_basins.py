@@ -17,9 +17,16 @@ TILTED = {"variables": ["x", "y"], "loss": "x^4/4 - x^3/3 - x^2 + y^2"}
 PLANE = {"plane": "x=-2:3,y=-1:1", "depth": 3}
 
 
+def in_small_batches(**options):
+    """Else each round of so small a map would be one task, and never reach a worker."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "batch_size", lambda plan: 2)
+        return rigorflow.basins(TILTED, **PLANE, **options)
+
+
 @pytest.fixture(scope="module")
 def tilted():
-    return rigorflow.basins(TILTED, **PLANE, jobs=1)
+    return in_small_batches(jobs=1)
 
 
 def area(cells):
@@ -42,6 +49,32 @@ def test_equal_losses_are_numbered_by_position():
     assert {(cell.limit, cell.box[1][0] < 0) for cell in found.cells if cell.limit} == {("M1", True), ("M2", False)}
 
 
+def test_cells_of_a_stiff_loss_agree_with_an_integration():
+    samples = numpy.array([[1, 0], [1, 2], [1, 3]])
+    loss = {"variables": ["x", "y"], "loss": "((x^2 - 1)^2 + ((x+2*y)^2 - 1)^2 + ((x+3*y)^2 - 1)^2)/4"}
+    found = rigorflow.basins(loss, plane="x=1/4:3/4,y=-1:1/2", depth=3, jobs=1)
+    assert len(found.shares) >= 2 and found.decided > Fraction(1, 4)
+    for cell in (cell for cell in found.cells if cell.limit):
+        start = [float(cell.box[0][0]), float(cell.box[1][1])]
+        orbit = solve_ivp(lambda _, p: (samples @ p - (samples @ p) ** 3) @ samples, (0, 40), start, method="LSODA")
+        limit = numpy.array(found.attractors[cell.limit].box, dtype=float)[:, 0]
+        assert numpy.allclose(orbit.y[:, -1], limit, atol=1e-2)
+
+
+@pytest.mark.parametrize(
+    ("loss", "depth", "cause"),
+    [("(x^2 - 1)^2 + y^2", 0, "before the greatest depth"), ("10^400*x^2 + y^2", 3, "beyond the range of floats")],
+)
+def test_an_empty_map_names_its_cause(loss, depth, cause):
+    found = rigorflow.basins({"variables": ["x", "y"], "loss": loss}, plane="x=-1:1,y=0:1", depth=depth, jobs=1)
+    assert (found.status, found.decided) == ("undecided", 0) and cause in found.reason
+
+
+def test_a_map_that_grows_too_large_says_so(monkeypatch):
+    monkeypatch.setattr(search, "MOST_BYTES", 100)
+    assert "limit on its size" in rigorflow.basins(TILTED, **PLANE, jobs=1).reason
+
+
 def test_curves_of_minima_are_attractors():
     found = rigorflow.basins({"variables": ["x", "y"], "loss": "(x*y - 1)^2/2"}, plane="x=-2:2,y=-2:2", depth=3)
     assert set(found.shares) == {"M1", "M2"}
@@ -59,14 +92,14 @@ def test_cells_of_the_scalar_model_agree_with_an_integration():
 
 
 def test_workers_do_not_change_the_certificate(tilted):
-    assert rigorflow.basins(TILTED, **PLANE, jobs=3).certificate.data == tilted.certificate.data
+    assert in_small_batches(jobs=3).certificate.data == tilted.certificate.data
 
 
 def test_a_cluster_does_not_change_the_certificate(tilted):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        found = rigorflow.basins(TILTED, **PLANE, scheduler=cluster.scheduler_address)
+        found = in_small_batches(scheduler=cluster.scheduler_address)
     assert found.certificate.data == tilted.certificate.data
 
 
@@ -81,9 +114,8 @@ def test_a_worker_that_dies_loses_nothing(tilted, monkeypatch, tmp_path):
 
     # A forked worker inherits the patch.
     monkeypatch.setattr(cells, "March", dying_once)
-    monkeypatch.setattr(search, "batch_size", lambda plan: 2)
     monkeypatch.setattr("threading.active_count", lambda: 1)
-    assert rigorflow.basins(TILTED, **PLANE, jobs=2).certificate.data == tilted.certificate.data
+    assert in_small_batches(jobs=2).certificate.data == tilted.certificate.data
     assert (tmp_path / "died").exists()
 
 
@@ -98,7 +130,7 @@ def test_after_ctrl_c_what_was_proved_is_written(tilted, monkeypatch, tmp_path):
         return report
 
     monkeypatch.setattr(search, "examine", interrupted_at_the_first_tube)
-    found = rigorflow.basins(TILTED, **PLANE, jobs=1, out=tmp_path / "part.json")
+    found = in_small_batches(jobs=1, out=tmp_path / "part.json")
     assert found.status == "undecided" and 0 < found.decided < tilted.decided and area(found.cells) == 10
     assert found.reason == "the search was interrupted"
     assert rigorflow.verify(tmp_path).certificates[0].verdict.result == found.to_json()

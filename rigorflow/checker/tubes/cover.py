@@ -81,7 +81,7 @@ def check_tube(field: Field, goals: Goals, start: Start) -> Outcome:
         during, end = tube.follow(now, trap)
         bound, limit, (loss,) = hull([bound, during.box()]), end.box(), end.range_of(field.loss)
     if label is not None and (limit is None or not goals.holds(label, limit)):
-        demand(label in goals.reached(now), "the tube does not end where orbits are known to reach its set")
+        demand(goals.reaches(now, label), "the tube does not end where orbits are known to reach its set")
         loss = loss or now.range_of(field.loss)[0]
     return Outcome(time, bound, now.box() if pieces else start.box, limit, loss, label, now)
 

@@ -54,19 +54,25 @@ class Goals:
         usable = [fact for fact in facts if all(atom.relation in (">", ">=") for atom in fact.starts)]
         self.conditions = [(fact.region.label, [atom.poly for atom in fact.starts]) for fact in usable]
         polys = list(dict.fromkeys(poly for _, conditions in self.conditions for poly in conditions))
-        self.constants = enclose_symbols(context, leaves, polys, CONSTANT_BITS)
-        self.polys, self.functions = polys, Functions([*context.system.variables, *self.constants], polys)
+        self.polys, self.constants = polys, enclose_symbols(context, leaves, polys, CONSTANT_BITS)
+        symbols = self.symbols = [*context.system.variables, *self.constants]
+        self._each = [(label, Functions(symbols, needed)) for label, needed in self.conditions]
 
-    def reached(self, band: Band) -> set[str]:
-        """The sets to which every orbit through the band converges."""
+    def _signs(self, functions: Functions, band: Band) -> list[int]:
         shape, precision = band.shape, band.precision
         curve, errors = band.values()
         values: list[Series] = [shape.constant(units_above(side.high, precision)) for side in self.constants.values()]
         widths = [units_above(side.width, precision) + 1 for side in self.constants.values()]
-        found = self.functions.on(shape, curve + values, errors + widths, precision)
-        sides = enclosures(shape, found, precision)
-        positive = {poly for poly, side in zip(self.polys, sides, strict=True) if side.sign > 0}
-        return {label for label, needed in counted(self.conditions) if positive.issuperset(counted(needed))}
+        found = functions.on(shape, curve + values, errors + widths, precision)
+        return [side.sign for side in enclosures(shape, found, precision)]
+
+    def reaches(self, band: Band, label: str) -> bool:
+        """Whether every orbit through the band converges to this set."""
+        ways = (functions for own, functions in counted(self._each) if own == label)
+        return any(all(sign > 0 for sign in self._signs(functions, band)) for functions in ways)
+
+    def reached(self, band: Band) -> set[str]:
+        return {label for label, _ in self.conditions if self.reaches(band, label)}
 
     def holds(self, label: str, limits: Box) -> bool:
         """Whether every critical point in this box belongs to the set, because the set is given by a larger box."""

@@ -47,7 +47,7 @@ class BatchProgram:
     """Some nodes of a program. Its first `moving` inputs depend on time."""
 
     def __init__(self, program: Program, outputs: list[int], moving: int) -> None:
-        self.outputs, self._layers = outputs, Layers(program, outputs or [0])
+        self.outputs, self.layers = outputs, Layers(program, outputs or [0])
         count = max(0, max(outputs, default=0) - len(program.inputs))
         self.operations = [
             o if isinstance(o, Product) else (np.abs(np.array(o.coefficients, dtype=float)), list(o.nodes))
@@ -62,7 +62,7 @@ class BatchProgram:
 
     def values(self, shape: Shape, inputs: Array) -> Array:
         """A product in s is one of values at roots of unity, from which the coefficients come back without loss."""
-        layers, given = self._layers, inputs.shape[-1]
+        layers, given = self.layers, inputs.shape[-1]
         forward, backward = _transforms(given, self.degree * (given - 1) + 1)
         rows = np.zeros((layers.rows, *inputs.shape[1:-1], forward.shape[1] // 2), dtype=complex)
         rows[0, 0], rows[1 : 1 + len(inputs)] = 1, _times(inputs, forward).view(complex)

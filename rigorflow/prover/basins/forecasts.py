@@ -13,11 +13,11 @@ from ...checker.tubes.field import Field
 from ...checker.tubes.goals import Goals
 from ...runtime.deadline import checkpoint
 from ..orbits.floats import Array, Layers
+from .goals import UNKNOWN, BatchGoals
 
 MOST_STEPS = 400
 TOLERANCE = 2e-3
 CHUNK = 256
-UNKNOWN = -1
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,12 @@ class Forecast:
 
 class Forecaster:
     def __init__(self, system: System, goals: Goals, plane: tuple[int, int]) -> None:
-        field, functions = Field(system, Fraction(0)), goals.functions
-        self._plane, self._gradient = plane, Layers(field.program, field.gradient)
-        self._functions = Layers(functions.program, functions.nodes)
-        self._constants = np.array([float(low) for low, _ in goals.constants.values()]).reshape(-1, 1)
-        labels = [label for label, _ in goals.conditions]
-        self._conditions = [(labels.index(label), list(map(goals.polys.index, own))) for label, own in goals.conditions]
-
-    def _reached(self, points: Array) -> NDArray[np.int_]:
-        positive = self._functions.at(np.vstack([points, np.tile(self._constants, points.shape[1])])) > 0
-        ends = np.full(points.shape[1], UNKNOWN)
-        for number, rows in self._conditions:
-            ends[positive[rows].all(axis=0)] = number
-        return ends
+        field = Field(system, Fraction(0))
+        self._plane, self._gradient, self._goals = plane, Layers(field.program, field.gradient), BatchGoals(goals)
 
     def _follow(self, points: Array) -> NDArray[np.int_]:
         """Heun's method, with a step of its own for each column: the set that it reaches."""
-        ends, steps = self._reached(points), np.full(points.shape[1], 1e-3)
+        ends, steps = self._goals.at(points), np.full(points.shape[1], 1e-3)
         for _ in range(MOST_STEPS):
             checkpoint()
             live = np.flatnonzero(ends == UNKNOWN)
@@ -57,7 +46,7 @@ class Forecaster:
             taken = live[error <= 1]
             points[:, taken] = (here - (first + second) / 2)[:, error <= 1]
             steps[live] *= np.clip(np.nan_to_num(0.8 / np.sqrt(error), nan=0.2), 0.2, 3)
-            ends[taken] = self._reached(points[:, taken])
+            ends[taken] = self._goals.at(points[:, taken])
         return ends
 
     def _chunk(self, cells: Sequence[tuple[Box, float]]) -> list[Forecast]:

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ...checker.core.context import Box
 from ...checker.tubes.curves import GUARD_BITS
-from ...checker.tubes.goals import Goals
 from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
 from ...runtime.deadline import checkpoint
 from ..orbits.floats import Array, as_curve
 from ..orbits.tube_field import TubeField
-from .batches import OPENING_UNIT, BatchProgram, enclosures, split, starts_of
+from .batches import OPENING_UNIT, enclosures, split, starts_of
+from .goals import BatchGoals
 from .pieces import BatchField, Pieces, at_end
 
 MOST_PIECES = 120
@@ -89,19 +89,10 @@ def _short(lengths: Array) -> Array:
     return np.ldexp(np.floor(32 * mantissa) / 32, exponent)  # type: ignore[no-any-return]
 
 
-class BatchGoals:
-    def __init__(self, goals: Goals, size: int) -> None:
-        self.labels = [label for label, _ in goals.conditions]
-        self.rows = [[goals.polys.index(poly) for poly in polys] for _, polys in goals.conditions]
-        self.program = BatchProgram(goals.functions.program, goals.functions.nodes, size)
-        self.highs = np.array([float(side.high) for side in goals.constants.values()])
-        self.widths = np.array([float(side.width) for side in goals.constants.values()])
-
-
 class March:
     def __init__(self, plan: Plan, field: BatchField, cells: Sequence[Box], effort: Effort) -> None:
         self.plan, self.field, self.effort, self.shape = plan, field, effort, shape_of(2, effort.degree)
-        self.goals = plan.field.goals and BatchGoals(plan.field.goals, field.size)
+        self.goals = plan.field.goals and BatchGoals(plan.field.goals)
         sides = np.array(cells, dtype=float)
         self.start = starts_of(self.shape, sides, sorted(plan.plane))
         self.levels, self.now = field.levels(self.shape, self.start), self.start.copy()
@@ -110,18 +101,7 @@ class March:
         self.trails = [Trail() for _ in cells]
 
     def _reached(self, now: Array, error: Array, unit: Array) -> list[str | None]:
-        """As the checker's `Goals.reached`."""
-        goals, found = self.goals, list[str | None]([None] * len(error))
-        if goals is None:
-            return found
-        constants = np.zeros((len(goals.highs), *now.shape[1:]))
-        constants[:, 0] = goals.highs[:, None, None]
-        errors = np.vstack([np.tile(error, (len(now), 1)), goals.widths[:, None] + 4 * unit])
-        middle, half = enclosures(goals.program, self.shape, np.vstack([now, constants]), errors, unit)
-        for label, rows in zip(goals.labels, goals.rows, strict=True):
-            for place in np.flatnonzero((middle[rows] > half[rows]).all(axis=0)):
-                found[place] = label
-        return found
+        return self.goals.reached(self.shape, now, error, unit) if self.goals else [None] * len(error)
 
     def _spread(self, live: Indices) -> Array:
         return np.abs(self.now[:, 1:, live]).sum(axis=(1, 3)).max(axis=0)  # type: ignore[no-any-return]
@@ -171,13 +151,14 @@ class March:
         loose = np.where(pieces.rate < 0, 0, loose)
         fits = np.isfinite(pieces.error)
         labels = self._reached(end, pieces.error, 2.0 ** -(pieces.bits + GUARD_BITS))
-        taken = fits & ((inexact < 2) & (loose < 1.5) | np.array([label is not None for label in labels]))
+        arrived = np.array([label is not None for label in labels])
+        taken = fits & (arrived | (inexact < 2) & (loose < 1.5))
         for place in np.flatnonzero(taken).tolist():
             trail = self.trails[live[place]]
             trail.pieces.append((pieces, place))
             trail.label = labels[place]
         self.now[:, :, live[taken]], self.error[live[taken]] = end[:, :, taken], pieces.error[taken]
-        convex = taken & (pieces.rate < 0) & np.array([label is None for label in labels])
+        convex = taken & (pieces.rate < 0) & ~arrived
         if self.plan.ending != "walls" and convex.any():
             self._look_for_minima(live[convex])
         factor = np.nan_to_num(np.minimum(inexact ** (-1 / (effort.order + 1)), loose**-0.5), nan=0.2)

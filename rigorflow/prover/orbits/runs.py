@@ -166,7 +166,7 @@ def run_to_limit(track: Track, accuracy: int) -> str | None:
 
 @_guarded
 def run_to_end(track: Track, most_pieces: int, has_ended: Callable[[Track], bool]) -> str | None:
-    """For a cell of a plane, which needs no sharp bound and so stops as early as it can."""
+    """Until the caller finds that the track has ended."""
     while not has_ended(track):
         if len(track.pieces) >= most_pieces or track.magnitude > max(track.first_magnitude, 0) + 20:
             return "size"

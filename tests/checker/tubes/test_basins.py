@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from rigorflow.checker.present.results.basins import ADVICE
 from tests.checker.support import Toy, atom, checked, refused
 from tests.checker.tubes.support import box, coordinate, piece, tube
 
@@ -145,3 +146,22 @@ def test_a_result_needs_a_claim_about_basins():
     step = {"rule": "tubes.rest", "witness": {"from": ["0", "0"], "digits": 3}}
     with refused("exactly one claim about basins"):
         checked(Toy(LOSS).section([step]), result="basins")
+
+
+@pytest.mark.parametrize(
+    ("cause", "finished"),
+    [
+        ("time-limit", False),
+        ("interrupted", False),
+        ("workers", False),
+        ("size", False),
+        ("range", False),
+        ("depth", True),
+        ("no-minimum", True),
+    ],
+)
+def test_a_cause_picks_the_advice_and_must_go_with_the_flag(cause, finished):
+    assert verdict(basins(None, cause=cause, finished=finished), result="basins").result["reason"] == ADVICE[cause]
+    for forged in ({"cause": cause, "finished": not finished}, {"cause": "luck", "finished": finished}):
+        with refused("the cause is unknown"):
+            verdict(basins(None, **forged))

@@ -70,3 +70,15 @@ def test_a_second_minimum_cannot_be_hidden(leaf, message):
 def test_a_direction_combines_the_partial_derivatives_and_their_errors():
     """3·(1 ± 2/8) − 2·(1/8 ± 1/8), in eighths."""
     assert combination([3, -2], ([[[8], [1]], [[1], [4]]], [2, 1])) == ([[[22], [-5]]], [8])
+
+
+def test_a_cell_that_meets_one_face_is_not_interior():
+    """For x² + y² and the box [−2, 2] × [0, 1], the cell [−1, 0] × [0, 1] lies in the well, and on two faces."""
+    cover = [0, 0, "high", "well", 0, "well", "high"]
+    steps = [
+        ("core.set", {"label": "M1", "critical": True, "box": [["-1/10", "1/10"]] * 2}),
+        ("tubes.well", {"set": "M1", "trap": piece([coordinate([0])] * 2, radius=5, rate=-1)}),
+        ("tubes.bowl", {"set": "M1", "box": [["-2", "2"], ["0", "1"]], "level": "1/10", "cover": cover}),
+    ]
+    with refused("on a face of the box"):
+        from_steps("x^2 + y^2", "x y", *steps)
