@@ -26,6 +26,14 @@ def factorise(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     return to_fraction(number), [(from_flint(factor, names), int(power)) for factor, power in factors]
 
 
+def squarefree_part(poly: Poly) -> tuple[Poly, int]:
+    """The product of the different factors, and the highest power of one. A number stays as it is."""
+    names = symbols_of([poly])
+    factors = to_flint(poly, names).factor_squarefree()[1] if names else []
+    power = max((int(power) for _, power in factors), default=1)
+    return (Poly.product(from_flint(factor, names) for factor, _ in factors) if power > 1 else poly), power
+
+
 def common_divisor(polys: Sequence[Poly]) -> Poly:
     """The greatest common divisor, with the first coefficient 1. It is 0 if all the polynomials are."""
     names = symbols_of(polys)

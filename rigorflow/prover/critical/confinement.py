@@ -1,6 +1,5 @@
 """A cube that holds every critical point, from equations that have no common zero at infinity."""
 
-from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count, product
 
@@ -42,8 +41,10 @@ def _cauchy_radius(poly: Poly) -> Fraction:
     return next(r for r in radii if top * r ** len(sizes) > sum(size * r**degree for degree, size in enumerate(sizes)))
 
 
-def _by_pure_powers(ideal: CriticalIdeal, powers: Sequence[Poly]) -> Confined:
+def by_pure_powers(ideal: CriticalIdeal) -> Confined | None:
     """On the face where a variable is largest, its power outweighs the other terms. So each tree is one cell."""
+    if (powers := ideal.pure_powers()) is None:
+        return None
     context = ideal.derivation.context
     before, trees = len(critical_equations(context, True)), []
     for (axis, poly), sign in product(enumerate(powers), (-1, 1)):
@@ -54,32 +55,33 @@ def _by_pure_powers(ideal: CriticalIdeal, powers: Sequence[Poly]) -> Confined:
     return ideal.derivation.take(confined, witness | {"on_leaf": bool(context.leaf) or None})
 
 
-def _candidates(ideal: CriticalIdeal, polys: Sequence[Poly]) -> Iterator[tuple[list[list[Poly]], list[Poly]]]:
-    """The multipliers and the consequences to try: none, then x·∇L, then that with what algebra has found."""
-    variables = ideal.closure.variables
-    radial = [*map(Poly.symbol, variables), *[Poly.of(0)] * (len(polys) - len(variables))]
-    yield [], []
-    yield [radial], []
-    if consequences := ideal.short_consequences(CONSEQUENCE_TERMS):
-        yield [radial], consequences
-
-
-def confine(ideal: CriticalIdeal, least: Fraction) -> Confined | None:
-    """A bound on each coordinate of each critical point, if one is found. The points so far suggest the least."""
-    if powers := ideal.pure_powers():
-        return _by_pure_powers(ideal, powers)
+def _by_subdivision(
+    ideal: CriticalIdeal, least: Fraction, multipliers: list[list[Poly]], consequences: list[Poly]
+) -> Confined | None:
     context = ideal.derivation.context
     polys = critical_equations(context, True)
-    for multipliers, consequences in _candidates(ideal, polys):
-        known = [*polys, *(combination(row, polys) for row in multipliers), *consequences]
-        equations = Equations((*context.system.variables, RECIPROCAL), list(map(homogeneous, known)))
-        halvings = next((most for most in HALVINGS if face_trees(equations, None, most, MOST_OPEN)), None)
-        if halvings is None:
-            continue
-        for radius in (least * 2**exponent for exponent in RADIUS_EXPONENTS):
-            if trees := face_trees(equations, radius, halvings, MOST_OPEN):
-                witness = {"radius": radius, "multipliers": multipliers or None, "consequences": consequences or None}
-                return ideal.derivation.take(
-                    confined, witness | {"trees": trees, "on_leaf": bool(context.leaf) or None}
-                )
+    known = [*polys, *(combination(row, polys) for row in multipliers), *consequences]
+    equations = Equations((*context.system.variables, RECIPROCAL), list(map(homogeneous, known)))
+    halvings = next((most for most in HALVINGS if face_trees(equations, None, most, MOST_OPEN)), None)
+    if halvings is None:
+        return None
+    for radius in (least * 2**exponent for exponent in RADIUS_EXPONENTS):
+        if trees := face_trees(equations, radius, halvings, MOST_OPEN):
+            witness = {"radius": radius, "multipliers": multipliers or None, "consequences": consequences or None}
+            return ideal.derivation.take(confined, witness | {"trees": trees, "on_leaf": bool(context.leaf) or None})
     return None
+
+
+def by_top_terms(ideal: CriticalIdeal, least: Fraction) -> Confined | None:
+    """If those of the equations have no common real zero but 0. The points so far suggest the least radius."""
+    return _by_subdivision(ideal, least, [], [])
+
+
+def by_cancellation(ideal: CriticalIdeal, least: Fraction) -> Confined | None:
+    """The same with x·∇L, and then with the short consequences too."""
+    context = ideal.derivation.context
+    radial = [*map(Poly.symbol, context.system.variables), *[Poly.of(0)] * len(context.leaf)]
+    bound = _by_subdivision(ideal, least, [radial], [])
+    if bound is None and (consequences := ideal.short_consequences(CONSEQUENCE_TERMS)):
+        return _by_subdivision(ideal, least, [radial], consequences)
+    return bound

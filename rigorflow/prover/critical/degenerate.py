@@ -14,11 +14,11 @@ from ...checker.enclosures.intervals import ZERO, Interval, over
 from ...checker.enclosures.lists import RECIPROCAL, critical_equations
 from ...checker.enclosures.matrices import is_positive_definite
 from ...checker.enclosures.points import leaf_gram
-from ...exact.consequences import Closure
 from ...exact.solutions import Family
 from ...runtime.deadline import checkpoint
 from .confinement import face_trees
-from .ideal import CriticalIdeal, Lemmas
+from .ideal import CriticalIdeal
+from .lemmas import Lemmas
 from .numbers import Vector, bits_for, rounded
 from .points import PointProver
 from .zeros import BlowUp, Deflation, Solver, Zero
@@ -58,9 +58,9 @@ def _deflation(ideal: CriticalIdeal, family: Family) -> Deflation:
     """What all points of the family share, with its lemmas. The necessary equations are still to be chosen."""
     context, field = ideal.derivation.context, family.own_quotient
     system, sufficient = context.system, field.triangular()
-    closure = Closure(system.variables, sufficient)
-    closure.finish()
-    Lemmas(ideal.derivation, list(map(eq, sufficient)), closure).prove(critical_equations(context, True))
+    lemmas = Lemmas(ideal.derivation, list(map(eq, sufficient)))
+    lemmas.closure.finish()
+    lemmas.prove(critical_equations(context, True))
     kernel = []
     if len(field.basis) > 1:
         hessian = [[system.loss.derivative(a).derivative(b) for a in system.variables] for b in system.variables]

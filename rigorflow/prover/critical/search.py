@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil, inf
 
 from ...checker.core import limits
+from ...checker.core.atoms import eq
 from ...checker.core.context import Box
 from ...checker.core.poly import Poly
 from ...checker.enclosures.equations import Equations
@@ -14,7 +15,7 @@ from ...checker.enclosures.lists import Confined, critical_equations
 from ...errors import Undecided
 from ...runtime.deadline import Stopped, checkpoint, last_moment, seconds_left, stopped, unstoppable
 from ..derivation import Derivation
-from .confinement import confine
+from .confinement import by_cancellation, by_pure_powers, by_top_terms
 from .cover import Cover, take_cover
 from .degenerate import blown_up_zero, exact_zeros, rational_zero
 from .ideal import QUICK, THOROUGH, CriticalIdeal, Effort
@@ -32,6 +33,8 @@ PATIENCE = 4
 FEWEST_FOR_SYMMETRY = 3  # variables
 MANY_SINGULAR = 12  # so many different singular zeros look like a continuum
 CLUSTER_PLACES = 8
+FEW_SOLUTIONS = 12
+CONSEQUENCE_TERMS = 400
 FEW_POINTS = 300
 TINY = Fraction(1, 10**6)
 OFF_CENTRE = Fraction(3, 16)
@@ -56,17 +59,23 @@ class _Search:
         self.zeros = ZeroSet(self.prover.isolate, most=self._most)
         self.bound: Confined | None = None
         self._exact = False  # whether the zeros are known to be all that there are
-        self._eliminants: list[Poly] = []
         self._singular: list[Vector] = []  # guesses that Krawczyk's test cannot settle
         self._unsettled: list[Vector] = []  # rational critical points among them
 
-    def _consequences(self) -> list[Poly]:
-        known = {poly.primitive() for poly in critical_equations(self._context, True)}
-        return [
-            poly
-            for poly in dict.fromkeys([*self._ideal.simple_equations, *self._eliminants])
-            if not {poly, -poly} & known
-        ]
+    def _consequences(self, stuck: bool) -> list[Poly]:
+        """Those that help a subdivision. Long ones wait until it is stuck, or is sure to be."""
+        ideal, zeros = self._ideal, list(self.zeros)
+        # From afar a cluster looks like a degenerate point, but not to an equation in one variable.
+        needed = stuck or any(zero.places > CLUSTER_PLACES for zero in zeros)
+        polys = ideal.roots
+        if ideal.families is not None and (needed or not ideal.heavy or any(zero.proof for zero in zeros)):
+            polys = ideal.simple_equations
+            if needed or sum(family.minimal.degree() for family in ideal.families) <= FEW_SOLUTIONS:
+                polys = [*polys, *ideal.eliminants(THOROUGH if needed else QUICK)]
+        elif stuck and ideal.closure.finite:
+            polys = [*polys, *ideal.short_consequences(CONSEQUENCE_TERMS)]
+        known = {eq(poly) for poly in critical_equations(self._context, True)}
+        return [atom.poly for atom in dict.fromkeys(map(eq, polys)) if atom not in known]
 
     def _solve(self, effort: Effort) -> None:
         self._ideal.solve(effort)
@@ -99,12 +108,9 @@ class _Search:
             if len(self._unsettled) < MANY_SINGULAR and (zero := blown_up_zero(self._ideal, point)):
                 self.zeros.add(zero)
 
-    def _try_harder(self) -> bool:
-        """Whether more algebra has shown more."""
-        if self._ideal.families is not None or self._ideal.infinite or self._ideal.effort is THOROUGH:
-            return False
-        self._solve(THOROUGH)
-        return self._ideal.closure.complete
+    def _try_harder(self) -> None:
+        if self._ideal.families is None and not self._ideal.infinite and self._ideal.effort is not THOROUGH:
+            self._solve(THOROUGH)
 
     def find_points(self) -> None:
         with suppress(Stopped):
@@ -125,10 +131,13 @@ class _Search:
         return Fraction(2 << max(0, ceil(largest) - 1).bit_length())
 
     def find_bound(self) -> None:
-        if self._box is None and self.bound is None:
-            self.bound = confine(self._ideal, self._scale())
-            if self.bound is None and self._try_harder():
-                self.bound = confine(self._ideal, self._scale())
+        if self._box is not None or self.bound is not None:
+            return
+        ideal = self._ideal
+        self.bound = (None if ideal.heavy else by_pure_powers(ideal)) or by_top_terms(ideal, self._scale())
+        if self.bound is None:
+            self._try_harder()
+            self.bound = by_pure_powers(ideal) or by_cancellation(ideal, self._scale())
 
     def _scope(self) -> Box:
         radius = self.bound.radius if self.bound else self._scale()
@@ -144,7 +153,7 @@ class _Search:
     def _continuum_seen(self) -> bool:
         return self._ideal.infinite and len(self._singular) >= MANY_SINGULAR
 
-    def _subdivide(self) -> Cover:
+    def _subdivide(self, consequences: list[Poly], last: bool) -> Cover:
         scope, context = self._scope(), self._context
         root, outside = self._root(scope), None if self._box else "empty" if self.bound else "undecided"
         # Whoever sets a time limit has said how long they will wait.
@@ -152,11 +161,10 @@ class _Search:
         width, depth, zeros = patience * default_width(self._size), patience * default_depth(self._size), self.zeros
         if self._exact:
             zeros = ZeroSet(None, [zero for zero in zeros if not apart(zero.box, root)])
-            width = width if self._eliminants else min(width, QUICK_WIDTH * self._size)
+            width = width if last else min(width, QUICK_WIDTH * self._size)
             depth += bits_for(max((zero.places for zero in zeros), default=0))
         elif outside == "undecided" or self._continuum_seen or (context.system.invariants and not context.leaf):
             width = min(width, QUICK_WIDTH)
-        consequences = self._consequences()
         equations = Equations(context.system.variables, [*critical_equations(context, True), *consequences])
         subdivision = subdivide(equations, root, zeros, width, depth)
         cause = {TOO_DEEP: "depth", TOO_MANY: "cells", TOO_MANY_POINTS: "points", None: "edge"}
@@ -166,11 +174,10 @@ class _Search:
 
     def cover(self) -> Cover:
         """If the first subdivision is stuck, more algebra may allow a second."""
+        consequences: list[Poly] = []
         with suppress(Stopped):
-            if self._exact and any(zero.places > CLUSTER_PLACES for zero in self.zeros):
-                # From afar a cluster looks like a degenerate point, but not to an equation in one variable.
-                self._eliminants = self._ideal.eliminants()
-        found = self._subdivide()
+            consequences = self._consequences(stuck=False)
+        found = self._subdivide(consequences, last=False)
         if not found.subdivision.undecided or self.zeros.full:
             return found
         with suppress(Stopped):
@@ -178,11 +185,10 @@ class _Search:
             count = len(self.zeros)
             tiny = [box for box in found.subdivision.undecided if all(high - low < TINY for low, high in box)]
             self._try_harder()
-            self._eliminants = self._eliminants or self._ideal.eliminants()
             self._settle([tuple(map(midpoint, box)) for box in tiny])
-            if len(self.zeros) > count or self._consequences() != found.consequences:
-                self.find_bound()
-                second = self._subdivide()
+            consequences = self._consequences(stuck=True)
+            if len(self.zeros) > count or consequences != found.consequences or self._exact:
+                second = self._subdivide(consequences, last=True)
                 checkpoint()
                 found = second
         return replace(found, subdivision=self._with_unsettled(found.subdivision))
