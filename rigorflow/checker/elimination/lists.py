@@ -14,6 +14,7 @@ from ..enclosures.equations import Equations
 from ..enclosures.integers import as_integer_rows
 from ..enclosures.intervals import Interval, all_apart, as_interval, intervals, within
 from ..enclosures.points import Located
+from ..enclosures.symmetries import Symmetry, as_symmetry
 from ..enclosures.theorems import KRAWCZYK
 from ..enclosures.trees import check_tree
 from .reduction import Reduced, chart_box, chart_variables
@@ -28,6 +29,12 @@ def chart_gradient(reduced: Reduced, pivot: str) -> list[Poly]:
     top, bottom = (poly.substitute({pivot: 1}) for poly in (reduced.numerator, reduced.denominator))
     names = chart_variables(reduced.kept, pivot)
     return [top.derivative(name) * bottom - top * bottom.derivative(name) for name in names]
+
+
+def _keeps_zeros(symmetry: Symmetry, equations: Equations) -> bool:
+    """True only if the map permutes the equations, up to factors."""
+    images = symmetry.substitution(equations.variables)
+    return {eq(poly.substitute(images)) for poly in equations.polys} == {*map(eq, equations.polys)}
 
 
 def _demand_hyperboloid(step: Step, kept: tuple[str, ...]) -> None:
@@ -59,8 +66,12 @@ def _check_chart(step: Step, reduced: Reduced, pivot: str, chart: object, cores:
 
     fields = Fields(chart)
     boxes, tree = fields.each("directions", direction), fields.take("tree", as_list)
+    symmetries = fields.each("symmetries", lambda entries: as_symmetry(entries, len(names)))
     fields.finish()
-    check_tree(equations, chart_box(reduced.kept), tree, boxes, step.map)
+    for symmetry in symmetries:
+        demand(_keeps_zeros(symmetry, equations), "the map does not keep the equations of the chart")
+        demand({*map(symmetry.image, boxes)} == {*boxes}, "the map does not permute the boxes of the directions")
+    check_tree(equations, chart_box(reduced.kept), tree, boxes, step.map, symmetries)
 
 
 @rule("critical-list", ELIMINATION, KRAWCZYK)

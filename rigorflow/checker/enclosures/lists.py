@@ -17,7 +17,7 @@ from ..dynamics.sets import CriticalList
 from .equations import Equations, combination, read_multipliers
 from .intervals import Interval, all_apart, apart, over, within
 from .points import Located, leaf_defects
-from .symmetries import Symmetry, read_symmetry
+from .symmetries import Symmetry, as_symmetry, demand_kept
 from .trees import check_tree
 
 # No certificate can write this symbol, and it sorts before every variable.
@@ -114,9 +114,10 @@ def _read_symmetries(
 
     def symmetry(value: object) -> Symmetry:
         fields = Fields(value)
-        found = fields.take("map", lambda entries: read_symmetry(step, on_leaf, entries))
+        found = fields.take("map", lambda entries: as_symmetry(entries, len(box)))
         images = fields.each("images", lambda index: holders[as_index(index, len(holders))])
         fields.finish()
+        demand_kept(step, on_leaf, found.substitution(step.system.variables))
         demand(all(low < high for low, high in box), "a symmetry needs a box whose sides have width")
         demand(within(found.image(box), box), "the map does not keep the box")
         demand(len(images) == len(parts), "expected an image for each point in the box, and each undecided box")

@@ -29,6 +29,10 @@ class Symmetry:
         sides = ((sign, Interval(*box[source])) for sign, source in counted(self.pairs))
         return tuple(side if sign > 0 else -side for sign, side in sides)
 
+    def substitution(self, variables: Sequence[str]) -> dict[str, Poly]:
+        pairs = zip(variables, self.pairs, strict=True)
+        return {name: sign * Poly.symbol(variables[source]) for name, (sign, source) in pairs}
+
     def raises(self, cell: Cell) -> bool:
         """True only if φ(x)ᵢ ≥ xᵢ all over the cell, where i is the first coordinate that φ moves."""
         axis = self.first_moved
@@ -36,18 +40,12 @@ class Symmetry:
         return sign * cell.centre[source] - cell.radii[source] >= cell.centre[axis] + cell.radii[axis]
 
 
-def read_symmetry(step: Step, on_leaf: bool, value: object) -> Symmetry:
-    """A map that keeps the loss and the space. The entry ±k stands for ± the k-th variable, counted from 1."""
-    variables, entries = step.system.variables, list(map(as_integer, as_list(value)))
-    identity = list(range(1, len(variables) + 1))
+def as_symmetry(value: object, size: int) -> Symmetry:
+    """The entry ±k stands for ± the k-th variable, counted from 1."""
+    entries, identity = list(map(as_integer, as_list(value))), list(range(1, size + 1))
     demand(sorted(map(abs, entries)) == identity, "a symmetry must name each variable once")
     demand(entries != identity, "a symmetry must not be the identity")
-    pairs = tuple((1 if entry > 0 else -1, abs(entry) - 1) for entry in entries)
-    images = {
-        name: sign * Poly.symbol(variables[source]) for name, (sign, source) in zip(variables, pairs, strict=True)
-    }
-    demand_kept(step, on_leaf, images)
-    return Symmetry(pairs)
+    return Symmetry(tuple((1 if entry > 0 else -1, abs(entry) - 1) for entry in entries))
 
 
 def demand_kept(step: Step, on_leaf: bool, images: dict[str, Poly]) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
 
-from ...checker.core.atoms import eq
 from ...checker.core.context import Box, Context
-from ...checker.core.poly import Poly
 from ...checker.enclosures.intervals import hull
+from ...checker.enclosures.points import leaf_defects
 from ...checker.enclosures.symmetries import Symmetry
 from ...runtime.deadline import checkpoint
 
@@ -51,9 +50,11 @@ class _Matcher:
         )
 
     def _keeps_leaf(self, pairs: Pairs) -> bool:
-        names, leaf = self._context.system.variables, self._context.leaf_equations
-        images = {name: sign * Poly.symbol(names[source]) for name, (sign, source) in zip(names, pairs, strict=True)}
-        return all(eq(atom.poly.substitute(images)) in leaf for atom in leaf)
+        images, defects = (
+            Symmetry(tuple(pairs)).substitution(self._context.system.variables),
+            leaf_defects(self._context, True),
+        )
+        return all({image, -image} & {*defects} for image in (defect.substitute(images) for defect in defects))
 
     def extended(self, pairs: Pairs) -> Pairs | None:
         """A symmetry that starts with these pairs, of which all but the last are known to fit."""

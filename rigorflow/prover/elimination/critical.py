@@ -1,11 +1,11 @@
 """All critical points of a leaf, by a search over the directions of the kept variables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from ...checker.core.context import Region
+from ...checker.core.context import Box, Region
 from ...checker.core.poly import Poly
 from ...checker.core.step import Fact
 from ...checker.dynamics import sets
@@ -13,6 +13,7 @@ from ...checker.elimination.lists import chart_gradient, critical_list
 from ...checker.elimination.reduction import Reduced, chart_box, chart_variables, reduce
 from ...checker.enclosures.equations import Equations
 from ...checker.enclosures.intervals import over
+from ...checker.enclosures.symmetries import Symmetry
 from ...errors import Undecided
 from ...exact.factoring import common_divisor, factorise
 from ...exact.matrices import adjugate
@@ -23,6 +24,7 @@ from ..critical.listing import Listing
 from ..critical.numbers import Vector, rounded, tenth_power, written_box, written_integers
 from ..critical.points import CertifiedPoint, PointProver, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
+from ..critical.symmetries import written_map
 from ..critical.zeros import Solver, Zero, ZeroSet
 from ..derivation import Derivation
 from .continuum import describe_sphere, name_set, solved_equations
@@ -72,10 +74,22 @@ def _search_charts(problem: Problem, reduced: Reduced) -> dict[str, Subdivision]
     if any(_has_curve_of_zeros(*system) for system in systems.values()):
         cause = problem.elimination.why_curves if problem.elimination else None
         raise Undecided(cause or "the critical points come in curves, which cannot be isolated")
-    solvers = {pivot: Solver(*system) for pivot, system in systems.items()}
-    return {
-        pivot: subdivide(s.equations, chart_box(kept), ZeroSet(s.isolate), MOST_OPEN) for pivot, s in solvers.items()
-    }
+    return {pivot: _search_chart(Solver(*system), chart_box(kept)) for pivot, system in systems.items()}
+
+
+def _flips(equations: Equations) -> Iterator[Symmetry]:
+    """The changes of sign under which the equations change as the gradient of an even function does."""
+    for signs in product((1, -1), repeat=len(equations.variables)):
+        flip = Symmetry(tuple((sign, axis) for axis, sign in enumerate(signs)))
+        images, pairs = flip.substitution(equations.variables), zip(signs, equations.polys, strict=True)
+        if -1 in signs and all(poly.substitute(images) == sign * poly for sign, poly in pairs):
+            yield flip
+
+
+def _search_chart(solver: Solver, box: Box) -> Subdivision:
+    zeros = ZeroSet(solver.isolate)
+    zeros.keep_symmetric(list(_flips(solver.equations)))
+    return subdivide(solver.equations, box, zeros, MOST_OPEN)
 
 
 def in_standard_box(prover: PointProver, zero: Zero) -> Zero:
@@ -143,7 +157,7 @@ def _chart(cover: Subdivision, pairs: Sequence[Sequence[Region]]) -> dict[str, o
         | {"positive": positive, "negative": negative}
         for zero, (positive, negative) in zip(cover.zeros, pairs, strict=True)
     ]
-    return {"directions": directions, "tree": cover.tree}
+    return {"directions": directions, "tree": cover.tree, "symmetries": list(map(written_map, cover.symmetries))}
 
 
 def _listing(found: _Points, covers: Mapping[str, Subdivision], reason: str | None, digits: int) -> Listing:

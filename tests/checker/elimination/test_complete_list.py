@@ -197,3 +197,26 @@ def test_a_rest_that_holds_a_listed_point(example, conditions):
     example.witness["rest"], example.toy.grid = "R", tuple(map(Fraction, (0, 1, -1)))
     with refused("the premises do not show this"):
         example.run(Critical(example.toy.set("R", conditions)))
+
+
+def test_a_symmetry_must_keep_the_equations(example):
+    """Passing over the lower half of the second chart would hide the direction −3/4."""
+    example.witness["points"] = ["P1", "P2"]
+    example.charts[1] = {"symmetries": [[-1]], "tree": [0, {"symmetry": 0}, [-1]]}
+    with refused("does not keep the equations"):
+        example.run()
+
+
+def test_a_symmetry_must_permute_the_directions():
+    """For the matrix diag(4, 1) the critical directions are the axes, and each chart is even."""
+    example = Example(loss="(a^2 + b^2)*(x^2 + y^2)/2 - 4*a*x - b*y")
+    points = {"P1": (2, 0, 2, 0), "P2": (-2, 0, -2, 0), "P3": (0, 1, 0, 1), "P4": (0, -1, 0, -1)}
+    example.boxes = {label: [(Fraction(v), Fraction(v)) for v in point] for label, point in points.items()}
+    for chart, sign in zip(example.charts, (1, -1), strict=True):
+        chart["directions"][0]["box"] = [["-0.5", "0.5"]]
+        chart |= {"symmetries": [[-1]], "tree": [0, {"symmetry": 0}, 0, {"in": 0}, [sign]]}
+    premises = [Reduced(("a", "b"), poly("-(16*a^2 + b^2)/2"), poly("a^2 + b^2")), *example.premises()[1:]]
+    assert len(example.toy.run("elimination.critical-list", example.witness, *premises).regions) == 5
+    example.first["box"] = [["-0.25", "0.5"]]
+    with refused("does not permute the boxes"):
+        example.toy.run("elimination.critical-list", example.witness, *premises)
