@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import rigorflow
-from rigorflow.prover.orbits import search, track
+from rigorflow.prover.orbits import runs, search, track
 from rigorflow.runtime.deadline import INTERRUPTED, stop
 from tests.api.test_orbit import holds, loss
 
@@ -86,6 +86,12 @@ def test_errors_that_outgrow_the_precision_are_not_blamed_on_a_basin(monkeypatch
 def test_stiffness_is_named_when_precision_cannot_rise(monkeypatch):
     monkeypatch.setattr(search, "MOST_EXTRA_BITS", 0)
     assert "so stiff" in rigorflow.orbit(HARD / "stiff-valley.toml", "-1,2", until=100, digits=3).reason
+
+
+def test_steps_that_floats_cannot_lengthen_are_named(monkeypatch):
+    monkeypatch.setattr(track, "MOST_STIFFNESS", 10)
+    monkeypatch.setattr(runs, "MOST_STALLED", 3)
+    assert "steps stopped growing" in rigorflow.orbit(HARD / "stiff-valley.toml", "-1,2", until=100).reason
 
 
 def test_a_signal_is_told_from_a_time_limit(monkeypatch):

@@ -60,7 +60,7 @@ def valley(power):
 
 
 print("\n| weight | proving and checking, s | checking, s | pieces | certificate, kB |\n|--:|--:|--:|--:|--:|")
-for power in (3, 4, 5, 6, 7, 8, 10, 12):
+for power in (3, 4, 6, 8, 10, 12):
     seconds, checking, found = proved(valley(power), "-1,2", until=100)
     data = found.certificate.data
     pieces = data.count(b'"length"')

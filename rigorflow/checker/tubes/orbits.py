@@ -24,8 +24,8 @@ from .goals import named_set
 MOST_PLACES = 2_100
 # Why a search says that it stopped early. It proves nothing.
 STOPS = (
-    *("growth", "escape", "range", "spread", "precision", "saddle", "basins", "stiff", "step", "no-trap", "size"),
-    *("time", "time-limit", "interrupted"),
+    *("growth", "escape", "range", "spread", "precision", "saddle", "basins", "stiff", "scales", "step", "no-trap"),
+    *("size", "time", "time-limit", "interrupted"),
 )
 
 

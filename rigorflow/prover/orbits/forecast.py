@@ -94,7 +94,7 @@ class Allowance:
         piece = replace(piece, radius=radius, rate=short_above(piece.rate + Fraction(blur)))
         last = final_error(first, drift, piece)
         end = Band(now.shape, at_time(curve, 1), piece.precision, last)
-        return Fitted(piece, end, drift, Fraction(0)) if 2 * last < radius else None
+        return Fitted(piece, end, drift) if 2 * last < radius else None
 
 
 class Forecaster:

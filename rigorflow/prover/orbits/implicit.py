@@ -112,7 +112,9 @@ def implicit_piece(
     size = max(0, log2(max(sum(abs(sum(part)) for part in series) for series in now.curve)) - now.precision)
     # The defect holds the curve's own error times the largest eigenvalue.
     depth = size - tolerance + math.log2(1 + time * float(np.abs(spectrum).max()))
-    order, bits = math.ceil(0.2 * depth) + 2, math.ceil(5 + depth + max(0, math.log2(time) - 10) + extra_bits)
+    order = math.ceil(0.2 * depth) + 2
+    # Rounding must stay so far below the tolerance that the length is seen to have room to grow.
+    bits = math.ceil(depth + 2 + order / 2 + max(0, math.log2(time) - 10) + extra_bits)
     if (order + 1) * len(now.curve) > MOST_UNKNOWNS:
         return None, -8
     curve = _solve(tube, now, before, length, order, bits)

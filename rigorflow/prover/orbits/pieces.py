@@ -18,7 +18,7 @@ from .frames import framed_rate
 from .numbers import clipped, log2, short_above
 
 ATTEMPTS = 5
-STIFF_BITS = 6  # log₂ of a piece's length in units of the fastest time scale
+STIFF_BITS = 6
 # Below this, an error is too small to change the rate, so the radius may be generous.
 NEGLIGIBLE = Fraction(1, 10**7)
 
@@ -28,7 +28,8 @@ class Fitted:
     piece: Piece
     end: Band
     drift: Fraction
-    blur: Fraction  # for a stiff piece: about what its radius adds to its rate
+    blur: Fraction = Fraction(0)  # for a stiff piece: about what its radius adds to its rate
+    stiffness: float = 0.0
 
 
 def least_rate(along: FieldAlong, radius: Fraction) -> Fraction:
@@ -49,10 +50,11 @@ def fit(
     return None
 
 
-def _is_stiff(along: FieldAlong, length: Fraction | None, hint: float) -> bool:
+def _stiffness(along: FieldAlong, length: Fraction | None, hint: float) -> float:
+    """log₂ of the length in units of the fastest time scale. For a trap, of a 64th of the slowest one."""
     largest = max(abs(row[-1][0][0]) for row in along.hessian)
     time = log2(length) if length else -log2(hint) - 6
-    return log2(largest) - along.precision + time > STIFF_BITS
+    return log2(largest) - along.precision + time
 
 
 def _fit(
@@ -67,7 +69,8 @@ def _fit(
     else:
         exponent = Fraction(hint) * length
         needed = (first + drift / max(Fraction(1), -exponent)) * Fraction(math.exp(max(clipped(exponent, 8), 0)))
-    stiff = _is_stiff(along, length, hint)
+    stiffness = _stiffness(along, length, hint)
+    stiff = stiffness > STIFF_BITS
     generous = needed < NEGLIGIBLE and not stiff
     for _ in range(ATTEMPTS):
         radius = short_above(needed * (8 if generous else Fraction(11, 10)), 2)
@@ -80,7 +83,7 @@ def _fit(
             break
         needed = final_error(first, drift, piece)
         if needed < radius:
-            return Fitted(piece, Band(tube.shape, at_time(curve, 1), precision, needed), drift, blur)
+            return Fitted(piece, Band(tube.shape, at_time(curve, 1), precision, needed), drift, blur, stiffness)
     return None
 
 

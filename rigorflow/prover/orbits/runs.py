@@ -21,6 +21,7 @@ MOST_BYTES = 24_000_000
 MOST_PIECES_TO_A_LIMIT = 3_000
 # Once the walls have named the limit, so many more pieces may be spent on a trap, for its sharper bound.
 EXTRA_PIECES = 150
+MOST_STALLED = 40
 LONGEST_TIME = 40  # log₂, in the loss's slowest unit of time
 MOST_GROWTH = 40  # log₂, beyond the start and the loss's own features
 
@@ -63,6 +64,8 @@ def _step(track: Track, until: Fraction | None) -> str | None:
     checkpoint()
     if track.written_bytes > MOST_BYTES:
         return "size"
+    if track.stalled > MOST_STALLED and (until is None or until > 16 * track.time):
+        return "scales"
     if _is_blowing_up(track, until, 32):
         return "growth"
     if (not track.pieces or log2(track.now.error) <= track.scale - track.least_accuracy) and track.advance(until):
@@ -159,7 +162,7 @@ def run_to_limit(track: Track, accuracy: int) -> str | None:
         else:
             reason = "size" if count > MOST_PIECES_TO_A_LIMIT else _step(track, None)
         if reason:
-            minimum = nearby_minimum(track) if reason in ("no-trap", "size") else None
+            minimum = nearby_minimum(track) if reason in ("no-trap", "size", "scales") else None
             trapped = minimum is not None and set_trap(track, minimum, accuracy)
             return None if look_for_set(track) or trapped else reason
 

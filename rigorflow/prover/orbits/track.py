@@ -30,6 +30,7 @@ COARSEST_BITS = 26  # enough for the bound and the plot
 LOOSEST_BITS = 11  # relative to the width of a box
 MOST_CORNER_WORK = 3_000
 MOST_WORK_HERE = 1e9  # some tenths of a second
+MOST_STIFFNESS = 44
 MOST_TRIES = 12
 SLACK_BITS = 6  # by which a piece's defect may pass the tolerance
 FIRST_STRIDE = 24  # an orbit that needs fewer pieces is not stiff
@@ -57,6 +58,8 @@ class Track:
         self.written_bytes = 0  # about what the pieces will take in the certificate
         self.fine = False  # for a box: whether its pieces are as accurate as a point's, whatever its width
         self.blurred = False  # whether it ended because, in a stiff valley, its own error hid the rate
+        self.stalled = 0  # the last pieces that were too stiff for floats to lengthen, while the time did not double
+        self._stalled_since = self.time
         self.now = self.tube.opening(64)
         self.first_magnitude = self.magnitude
         self._rate = self._outlook = 0.0  # that of the last piece, and the best guess at those to come
@@ -240,6 +243,10 @@ class Track:
         self.pieces.append(piece)
         self.now, self.time, self._rate = fitted.end, self.time + (piece.length or 0), float(piece.rate)
         self._outlook = self._rate
+        if fitted.stiffness > MOST_STIFFNESS and self.time < 2 * self._stalled_since:
+            self.stalled += 1
+        else:
+            self.stalled, self._stalled_since = 0, self.time
         digits = sum(
             value.bit_length() // 4 for series in (*piece.curve, *piece.frame) for part in series for value in part
         )

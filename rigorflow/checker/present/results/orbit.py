@@ -28,6 +28,7 @@ ADVICE = {
     "basins": "starts in the box were seen to reach different limits; try a smaller box, or a finite time",
     "stiff": "the loss is so stiff there that the enclosure's width hides its curvature; "
     "try a smaller box, or an earlier time",
+    "scales": "the steps stopped growing at over 10^13 times the fastest time scale; ask for an earlier time",
     "step": "no further step could be bounded, though the enclosure was still narrow; ask for an earlier time",
     "no-trap": "the orbit was not seen to come to rest at a nondegenerate minimum of its leaf; ask for a finite time",
     "size": "the tube reached the limit on its pieces or its bytes; ask for an earlier time, or fewer digits",
