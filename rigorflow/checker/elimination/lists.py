@@ -70,7 +70,8 @@ def _check_chart(step: Step, reduced: Reduced, pivot: str, chart: object, cores:
     fields.finish()
     for symmetry in symmetries:
         demand(_keeps_zeros(symmetry, equations), "the map does not keep the equations of the chart")
-        demand({*map(symmetry.image, boxes)} == {*boxes}, "the map does not permute the boxes of the directions")
+        held = (any(within(image, box) for box in boxes) for image in map(symmetry.image, boxes))
+        demand(all(held), "the map does not take the box of each direction into one of them")
     check_tree(equations, chart_box(reduced.kept), tree, boxes, step.map, symmetries)
 
 

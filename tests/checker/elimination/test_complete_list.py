@@ -218,5 +218,5 @@ def test_a_symmetry_must_permute_the_directions():
     premises = [Reduced(("a", "b"), poly("-(16*a^2 + b^2)/2"), poly("a^2 + b^2")), *example.premises()[1:]]
     assert len(example.toy.run("elimination.critical-list", example.witness, *premises).regions) == 5
     example.first["box"] = [["-0.25", "0.5"]]
-    with refused("does not permute the boxes"):
+    with refused("into one of them"):
         example.toy.run("elimination.critical-list", example.witness, *premises)
