@@ -68,3 +68,11 @@ def test_the_page_on_loss_files(command, capsys, monkeypatch, tmp_path):
     loss, flow = ((DOCS / "examples" / f"{name}.toml").read_text("utf-8") for name in ("icl-1d", "icl-1d-flow"))
     assert run(loss.replace("15/N^2", "15/N"), "compare", "icl-1d").out == difference
     assert equation in run(flow, "compare", "icl-1d").out
+
+
+def test_the_model_in_the_readme(command, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.toml").write_text(dict(blocks("../README.md"))["toml"], "utf-8")
+    answer = command("analyze", "mine.toml", "--json").json
+    # By Eckart and Young, the best fit of rank 1 leaves half the square of the lesser singular value.
+    assert (answer["almost_all_reach_global_minimum"], answer["least_loss"]) == (True, ["0.5", "0.5"])
