@@ -41,6 +41,11 @@ def whole(certificates, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def sources(whole):
+    return sources_of((file.path, file.path.read_bytes(), file.verdict) for file in whole.certificates)
+
+
+@pytest.fixture(scope="module")
 def own(tmp_path_factory):
     """A folder of a user's certificates."""
     folder = tmp_path_factory.mktemp("own")
@@ -118,12 +123,11 @@ def test_the_keys_in_the_docs_exist(whole):
     assert keys and set(keys) <= set(macros_in(whole.folder))
 
 
-def test_any_one_certificate_or_all_but_one_gives_a_whole_text(whole):
-    accepted = [(file.path, file.path.read_bytes(), file.verdict) for file in whole.certificates]
-    light = [file for file in accepted if not file[2].name.startswith(("full-critical", "spurious"))]
-    fewer = [[file for file in light if file[2].name != name] for name in ("model", "remark-4.3", "remark-5.4")]
-    for subset in [*([file] for file in accepted), *fewer]:
-        report = Report(sources_of(subset))
+def test_any_one_certificate_or_all_but_one_gives_a_whole_text(sources):
+    light = [source for source in sources if not source.stem.startswith(("full-critical", "spurious"))]
+    fewer = [[source for source in light if source.stem != name] for name in ("model", "remark-4.3", "remark-5.4")]
+    for subset in [*([source] for source in sources), *fewer]:
+        report = Report(subset)
         files = report.files()
         text = files["supplement.tex"].decode("ascii")
         labels = re.findall(r"\\label{(.*?)}", text)
@@ -132,9 +136,8 @@ def test_any_one_certificate_or_all_but_one_gives_a_whole_text(whole):
         assert "Not answered here" in files["response.md"].decode()
 
 
-def test_the_bundle_of_the_two_remarks_checks_itself_with_nothing_but_python(whole, tmp_path):
-    two = [file for file in whole.certificates if file.verdict.name in ("remark-4.3", "remark-5.4")]
-    files = Report(sources_of((file.path, file.path.read_bytes(), file.verdict) for file in two)).files()
+def test_the_bundle_of_the_two_remarks_checks_itself_with_nothing_but_python(sources, tmp_path):
+    files = Report([source for source in sources if source.stem in ("remark-4.3", "remark-5.4")]).files()
     ancillary = {name[4:]: data for name, data in files.items() if name.startswith("anc/")}
     assert sum(map(len, ancillary.values())) < 5_000_000
     assert {"docs/format.md", "docs/format/dynamics.md", "docs/rules.md", "docs/rules/dynamics.md"} <= set(ancillary)
