@@ -130,3 +130,33 @@ def test_a_kernel_shows_that_an_eigenvalue_is_zero():
 def test_a_tiny_eigenvalue_beside_a_zero(kernel, cause):
     with refused(cause):
         spectrum("(x - 1)^3 + y^2/10^20", kernel, [["0", "0"]] * 2)
+
+
+ON_THE_LEAF = {
+    "deflate": {"necessary": ["x", "y"], "sufficient": ["x", "y"], "inverse": [[1, 0], [0, 1]]}
+    | {"core": [["0", "0"]] * 2, "core_inverse": []},
+    "blow-up": {"point": ["0", "0"], "weights": [1, 1], "radius": "1", "consequences": ["x", "y"]},
+}
+
+
+def origin_of_a_line(rule, on_leaf, **change):
+    """x⁴ is critical on the whole line x = 0, which meets the leaf y = 0 once."""
+    toy = Toy("x^4", invariants={"height": "y"}, leaf={"height": 0})
+    region = toy.set("P", critical=True, on_leaf=on_leaf, box=[["-1", "1"]] * 2)
+    witness = {"set": "P", **ON_THE_LEAF[rule], **change}
+    if rule == "blow-up":
+        witness["trees"] = [[[0, 0, 0, *signs]] for signs in ((-1, 0), (1, 0), (0, -1), (0, 1))]
+    return region, toy.run(f"enclosures.{rule}", witness)
+
+
+@pytest.mark.parametrize("rule", ON_THE_LEAF)
+def test_a_consequence_of_the_leaf_serves_only_there(rule):
+    region, located = origin_of_a_line(rule, True)
+    assert located == Located(region, box((0, 0), (0, 0)))
+    with refused("premises do not show"):
+        origin_of_a_line(rule, False)
+
+
+def test_each_weight_must_be_positive():
+    with refused("must be positive"):
+        origin_of_a_line("blow-up", True, weights=[1, 0])

@@ -7,9 +7,9 @@ import pytest
 from rigorflow.checker.dynamics.sets import CriticalList
 from rigorflow.checker.enclosures.intervals import all_apart
 from rigorflow.checker.enclosures.points import Located
-from rigorflow.checker.enclosures.symmetries import Symmetry
+from rigorflow.checker.enclosures.symmetries import Symmetry, as_symmetry
 from rigorflow.checker.enclosures.taylor import Cell
-from tests.checker.support import Toy, refused
+from tests.checker.support import Toy, poly, refused
 
 RAISED = {"symmetry": 0}
 # On [−2, 2]: the lower half is passed over, and the upper holds 0 in [0, 1/2] and 1 in [1/2, 2].
@@ -117,3 +117,9 @@ def test_boxes_are_all_apart_just_if_each_pair_is():
         answers.add(meet)
         assert all_apart(boxes) != meet
     assert answers == {True, False}
+
+
+def test_a_map_as_it_is_written():
+    turn = as_symmetry([-3, 1, 2], 3)
+    assert turn.image(box((1, 2), (3, 4), (5, 6))) == box((-6, -5), (1, 2), (3, 4))
+    assert turn.substitution("xyz") == {"x": poly("-z"), "y": poly("x"), "z": poly("y")}
