@@ -35,6 +35,15 @@ def over_common_denominator(numbers: Sequence[Fraction | int]) -> tuple[list[int
     return [number.numerator * (scale // number.denominator) for number in numbers], scale
 
 
+def weighted_sum(weights: Iterable[Fraction], values: Iterable[Fraction]) -> Fraction:
+    """Σ weight·value. Its denominator may grow with each term, so each is paid for."""
+    total = Fraction(0)
+    for weight, value in zip(weights, values, strict=True):
+        pay_for_fractions((total, weight, value))
+        total += weight * value
+    return total
+
+
 def as_bits(value: object) -> int:
     return as_index(value, limits.COEFFICIENT_BITS)
 

@@ -122,6 +122,12 @@ def as_interval(value: object) -> Interval:
     return Interval(*ends)
 
 
+def minimum(values: Sequence[Interval]) -> Interval:
+    """An enclosure of the least of some numbers, from an enclosure of each."""
+    pay_for_fractions(end for value in values for end in value)
+    return Interval(min(value.low for value in values), min(value.high for value in values))
+
+
 def intervals(box: Iterable[Side]) -> tuple[Interval, ...]:
     return tuple(Interval(low, high) for low, high in box)
 

@@ -10,8 +10,7 @@ from ..core.wording import Wording, box_words
 from ..dynamics.sets import Level
 from ..dynamics.stability import Attracts
 from ..dynamics.theorems import CENTRE_STABLE
-from ..enclosures.integers import pay_for_fractions
-from ..enclosures.intervals import Interval
+from ..enclosures.intervals import Interval, minimum
 from ..enclosures.minima import require_minima_among
 from ..enclosures.points import Enclosed
 
@@ -44,6 +43,4 @@ def least_loss(step: Step) -> LeastLoss:
     require_minima_among(step, on_leaf, minima)
     for region in minima:
         step.premise(Attracts, on_leaf=on_leaf, region=region)
-    losses = [_loss_at(step, region) for region in minima]
-    pay_for_fractions(end for loss in losses for end in loss)
-    return LeastLoss(on_leaf, Interval(min(loss.low for loss in losses), min(loss.high for loss in losses)))
+    return LeastLoss(on_leaf, minimum([_loss_at(step, region) for region in minima]))

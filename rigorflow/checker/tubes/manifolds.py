@@ -1,9 +1,8 @@
 """Limits on a manifold of minima, where the loss is a sum of squares whose residuals have independent gradients."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from operator import mul
 
 from ..core.limits import demand
 from ..core.poly import Poly
@@ -11,14 +10,14 @@ from ..core.reader import Fields, as_number
 from ..core.step import Step, rule
 from ..core.system import System
 from ..dynamics.theorems import IMPLICIT_FUNCTION
-from ..enclosures.integers import largest_bits, pay_for_fractions, pay_for_products
+from ..enclosures.integers import weighted_sum
 from ..enclosures.intervals import Interval, hull
 from . import theorems
 from .cover import check_cells, read_cover
-from .curves import units_above
+from .curves import middle_and_half, units_above
 from .field import Functions
 from .orbits import Limit, Orbit, Settling, leaf_ranges, read_places, read_request, rounded
-from .triangles import is_definite
+from .triangles import gram_matrix, is_definite
 from .tube import Band
 
 TIME_PARTS = 100
@@ -42,18 +41,10 @@ class Residuals:
         self.values = Functions(variables, polys)
         self.gradients = [Functions(variables, map(poly.derivative, variables)) for poly in polys]
 
-    def _weighted(self, values: Iterable[Fraction]) -> Fraction:
-        """Σ weight·value. Its denominator may grow with each term, so each is paid for."""
-        total = Fraction(0)
-        for weight, value in zip(self.weights, values, strict=True):
-            pay_for_fractions((total, weight, value))
-            total += weight * value
-        return total
-
     def length(self, band: Band, rate: Fraction) -> Fraction:
         """More than √(2(L − least)/rate) in the band."""
         sizes = (max(-low, high) for low, high in band.range_of(self.values))
-        return _root_above(2 * self._weighted(size**2 for size in sizes) / rate, band.precision)
+        return _root_above(2 * weighted_sum(self.weights, (size**2 for size in sizes)) / rate, band.precision)
 
     def are_independent(self, band: Band, rate: Fraction) -> bool:
         """True only if, in the band, the matrix with the rows √weight·∇residual has no singular value below √(rate/2).
@@ -63,18 +54,14 @@ class Residuals:
         precision, rows, distances = band.precision, [], []
         for gradient in self.gradients:
             sides = band.range_of(gradient)
-            pay_for_fractions(end for side in sides for end in side)
-            rows.append([units_above((low + high) / 2, precision) for low, high in sides])
+            rows.append([middle_and_half(side, precision)[0] for side in sides])
             # Each entry is rounded up from the middle of its side, so the lower end is the farther.
             gaps = (Fraction(entry, 1 << precision) - low for entry, (low, _) in zip(rows[-1], sides, strict=True))
             distances.append(sum((gap**2 for gap in gaps), Fraction(0)))
-        floor = _root_above(rate / 2, precision) + _root_above(self._weighted(distances), precision)
-        bits = largest_bits(entry for row in rows for entry in row)
-        pay_for_products(len(rows) ** 2 * len(band.curve), bits, bits)
-        gram = [[sum(map(mul, row, other)) for other in rows[: i + 1]] for i, row in enumerate(rows)]
+        floor = _root_above(rate / 2, precision) + _root_above(weighted_sum(self.weights, distances), precision)
+        gram, square = gram_matrix(rows), Interval.of(floor) * floor
         for row, weight in zip(gram, self.weights, strict=True):
-            pay_for_fractions((floor, floor, weight))
-            row[-1] -= units_above(floor**2 / weight, 2 * precision)
+            row[-1] -= units_above((square / weight).high, 2 * precision)
         return is_definite(gram)
 
     def settle(self, band: Band, rate: Fraction) -> tuple[Band, Fraction]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import mul
 
 from ..core.limits import make_room, spend
+from ..enclosures.integers import largest_bits, pay_for_products
 
 Triangle = list[list[int]]  # a symmetric matrix, by its rows up to the diagonal
 Form = tuple[int, list[int], int]  # a constant, a slope for each direction, and a bound on the rest
@@ -26,6 +27,13 @@ def is_definite(rows: Triangle) -> bool:
         ]
         previous = pivot
     return True
+
+
+def gram_matrix(rows: Sequence[Sequence[int]]) -> Triangle:
+    """The dot product of each pair of rows."""
+    bits = largest_bits(entry for row in rows for entry in row)
+    pay_for_products(len(rows) * sum(map(len, rows)), bits, bits)
+    return [[sum(map(mul, row, other)) for other in rows[: i + 1]] for i, row in enumerate(rows)]
 
 
 def at_corner(forms: Sequence[Sequence[Form]], signs: Sequence[int]) -> Triangle:
