@@ -11,7 +11,7 @@ from rigorflow.errors import InputError, Undecided
 from rigorflow.prover.analysis.bound import prove_bounded
 from rigorflow.prover.basins import search
 from rigorflow.prover.critical import subdivision
-from rigorflow.prover.orbits import taylor, track
+from rigorflow.prover.orbits import forecast, taylor, track
 from rigorflow.runtime.command import running
 from rigorflow.runtime.deadline import INTERRUPTED, TIME_LIMIT, Stopped, checkpoint, seconds_left, stopped, unstoppable
 from rigorflow.runtime.progress import progress
@@ -136,6 +136,8 @@ def test_a_thousand_digits_stop_within_one_series(clock, monkeypatch):
 
 
 def test_pieces_that_a_worker_fits_are_the_same(monkeypatch):
+    # With a thousand digits collocation has too many unknowns, and Taylor's pieces take over.
+    monkeypatch.setattr(forecast, "MOST_UNKNOWNS", 0)
     here = rigorflow.orbit(WELLS, "1/2,1/4", until="1/4", digits=30)
     calls, run_apart = [], track.run_apart
     monkeypatch.setattr(track, "MOST_WORK_HERE", 0)
