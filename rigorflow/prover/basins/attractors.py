@@ -77,14 +77,17 @@ def well_at(field: TubeField, position: Position) -> Attractor | None:
     return Attractor(box, fitted.end.range_of(field.exact.loss)[0], trap)
 
 
-def with_bowl(system: System, starts: Box, attractor: Attractor) -> Attractor:
+def with_bowl(system: System, starts: Box, attractor: Attractor, depth: int) -> Attractor:
+    """The deeper the map, the more tubes pass close to a saddle, and the more a higher bowl saves."""
     if attractor.trap is None or len(starts) > MOST_VARIABLES:
         return attractor
     centre = np.array(attractor.box, dtype=float).mean(axis=1)
     if np.linalg.norm(np.abs(np.array(starts, dtype=float).T - centre).max(axis=0)) < attractor.trap.radius / 2:
         return attractor
     with np.errstate(all="ignore"):
-        return replace(attractor, bowl=BowlSearch(system, starts, centre, float(attractor.trap.radius)).run())
+        return replace(
+            attractor, bowl=BowlSearch(system, starts, centre, float(attractor.trap.radius)).run(2 ** (depth + 2))
+        )
 
 
 def _on_one_curve(field: TubeField, first: Limits, second: Limits) -> bool:

@@ -22,7 +22,6 @@ from .batches import OPENING_UNIT, BatchProgram, Slips, split, starts_of
 MOST_VARIABLES = 3  # the cells of a bowl grow exponentially in number with the dimension
 GRID_POINTS = 2**16
 MARGINS = (1, 3)  # in steps of the grid
-SHARPNESS = 64  # the bowl may miss one in so many of the grid points that it could hold
 MOST_CELLS = 1_500
 MOST_CUTS_A_SIDE = 14
 DIRECTION_SCALE = 4096
@@ -124,17 +123,18 @@ class BowlSearch:
                 return Bowl(tuple((Fraction(low), Fraction(high)) for low, high in box.tolist()), level, cover)
         return None
 
-    def run(self) -> Bowl | None:
+    def run(self, sharpness: int) -> Bowl | None:
         """Bisect among the losses on the grid, up to the level at which the well's part reaches the grid's edge.
 
         That level is often a pass already, so the first try is just below it.
+        The bowl may miss one in `sharpness` of the grid points that it could hold.
         """
         bottom = self.losses[self.middle]
         levels = np.unique(self.losses[np.isfinite(self.losses) & (self.losses > bottom)])
         count = bisect_left(levels, True, key=lambda level: next(self._boxes(level), None) is None)
         found, low, high = None, 0, count
-        while high - low > count // SHARPNESS:
-            middle = high - 1 - count // SHARPNESS if (low, high) == (0, count) else (low + high) // 2
+        while high - low > count // sharpness:
+            middle = high - 1 - count // sharpness if (low, high) == (0, count) else (low + high) // 2
             rise = short_above(Fraction(levels[middle] - bottom), 4)
             unit = Fraction(10) ** math.floor(math.log10(rise) - 3)
             if bowl := self._bowl(round(Fraction(bottom) / unit) * unit + rise):

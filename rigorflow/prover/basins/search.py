@@ -71,7 +71,9 @@ class PlaneSearch:
                 known.append(position)
                 if (well := well_at(self.plan.field, position)) and well not in self._wells.values():
                     label = f"M{len(self._wells) + 1}"
-                    self._wells[label] = well = with_bowl(self.derivation.context.system, self.root.box, well)
+                    self._wells[label] = well = with_bowl(
+                        self.derivation.context.system, self.root.box, well, self.depth
+                    )
                     introduce(self._draft, well, label, is_draft=True)
         if len(known) > len(self.plan.known):
             field = tube_field_of(self._draft, self.root.box, with_goals=True)
