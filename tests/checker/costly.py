@@ -149,6 +149,7 @@ COSTLY = {
     "many monomials in tubes without a piece": (empty_tubes, WORK),
     "a deep tree in many variables": (lambda: cover([0] * 20_000, 50), "past the limit"),
     "a Taylor expansion of one short term": (lambda: cover([[1, 0, 0, 0]], 4, "x0^20*x1^20*x2^20*x3^20"), WORK),
+    "many conditions for the end of a tube": (lambda: many_ends(1, 5000), WORK),
     "Gram entries that grow": (growing_gram_entries, WORK),
     "a wide Gram matrix": (lambda: wide_gram_matrix(50_000), WORK),
     "a million brackets": (lambda: b"[" * 10**6, "64 levels"),
@@ -234,6 +235,23 @@ def many_sentences():
     return file(steps, x, claims=list(range(3, len(steps))))
 
 
+def many_ends(size, conditions):
+    """Each citation of one fact on where orbits end has a list of its conditions, and a program with all the inputs."""
+    x = names("x", size)
+    request = {"from": ["0"] * size, "until": "0", "digits": 0, "places": 0, "weight": "0"}
+    steps = [
+        {"rule": "core.set", "witness": {"label": "A", "critical": True}},
+        {"rule": "dynamics.critical", "witness": {"set": "A"}},
+        {"rule": "dynamics.critical-list", "from": [1], "witness": {"sets": ["A"], "tree": "A"}},
+        {"rule": "dynamics.bounded", "witness": {"power": 1, "offset": "0", "slope": "1"}},
+        {"rule": "dynamics.converges", "from": [3], "witness": {}},
+        {"rule": "dynamics.wall", "witness": {"function": "1"}},
+        {"rule": "dynamics.limit", "from": [2, 4, 5], "witness": {"set": "A", "positive": ["1"] * conditions}},
+        {"rule": "tubes.orbit", "from": [6] * 50_000, "witness": request | {"cover": [{"degree": 0, "directions": 0}]}},
+    ]
+    return file(steps, x, " + ".join(f"{name}^2" for name in x), [7])
+
+
 def padded(data):
     return data.ljust(10**6, b"\n")
 
@@ -250,6 +268,7 @@ GREEDY = {
     "a Gram matrix of many rows": lambda: stating(wide_gram_matrix(10_000), MAX_WORK),
     "many products": lambda: stating(many_products(), MAX_WORK),
     "many facts": lambda: stating(many_facts(), MAX_WORK),
+    "many ends of tubes": lambda: stating(many_ends(512, 0), MAX_WORK),
     "many sentences": lambda: stating(many_sentences(), MAX_WORK),
 }
 

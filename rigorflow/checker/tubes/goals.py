@@ -51,8 +51,8 @@ class Goals:
 
     def __init__(self, context: Context, leaves: Mapping[str, Interval], facts: Sequence[Ends]) -> None:
         self._regions = dict(context.regions)
-        usable = [fact for fact in facts if all(atom.relation in (">", ">=") for atom in fact.starts)]
-        self.conditions = [(fact.region.label, [atom.poly for atom in fact.starts]) for fact in usable]
+        usable = [fact for fact in facts if all(atom.relation in (">", ">=") for atom in counted(fact.starts))]
+        self.conditions = [(fact.region.label, [atom.poly for atom in counted(fact.starts)]) for fact in usable]
         polys = list(dict.fromkeys(poly for _, conditions in self.conditions for poly in conditions))
         self.polys, self.constants = polys, enclose_symbols(context, leaves, polys, CONSTANT_BITS)
         symbols = self.symbols = [*context.system.variables, *self.constants]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..core.limits import spend
+from ..core.limits import counted, spend
 from ..core.poly import Monomial, Poly, monomial_degree, pay_for_number, size_in_bits
 
 
@@ -49,7 +49,7 @@ class Program:
     """Node 0 is the constant 1. The inputs follow, then one node for each operation."""
 
     def __init__(self, inputs: Iterable[str]) -> None:
-        self.inputs = tuple(inputs)
+        self.inputs = counted(tuple(inputs))
         self.operations: list[Product | Sum] = []
         self._monomials: dict[Monomial, int] = {((name, 1),): node for node, name in enumerate(self.inputs, 1)}
         self._monomials[()] = ONE
