@@ -107,6 +107,33 @@ def test_a_blow_up_needs_every_equation_at_the_point():
         toy.run("enclosures.blow-up", witness)
 
 
+def test_no_weight_of_a_blow_up_may_be_zero():
+    """With the weight 0, the faces x = ±1 and y = ±1 miss the second critical point, (1/2, 0)."""
+    toy = Toy(f"{TWO} + y^2")
+    toy.set("P", critical=True, box=[["-1", "1"]] * 2)
+    trees = [[[-1, 0]], [[-1, 0]], [[0, -1]], [[0, 1]]]
+    with refused("must be positive"):
+        toy.run(
+            "enclosures.blow-up", {"set": "P", "point": ["0", "0"], "weights": [0, 1], "radius": "1", "trees": trees}
+        )
+
+
+@pytest.mark.parametrize("rule", ["deflate", "blow-up"])
+def test_a_consequence_on_the_leaf_does_not_hold_in_the_whole_space(rule):
+    """Both axes are critical, and the leaf x² = y² meets them at the origin alone."""
+    faces = [[[0, 0, 0, *weights]] for weights in ((-1, 0), (1, 0), (0, -1), (0, 1))]
+    witness = {"point": ["0", "0"], "weights": [1, 1], "radius": "1", "consequences": ["x", "y"], "trees": faces}
+    if rule == "deflate":
+        witness = {"necessary": ["x", "y"], "sufficient": ["x", "y"], "inverse": [[1, 0], [0, 1]]}
+        witness |= {"core": [["0", "0"]] * 2, "core_inverse": []}
+    toy, square = Toy("x^2*y^2", **KAPPA, leaf={"kappa": 0}), [["-1", "1"]] * 2
+    on_leaf = toy.set("P", critical=True, on_leaf=True, box=square)
+    toy.set("Q", critical=True, box=square)
+    assert toy.run(f"enclosures.{rule}", witness | {"set": "P"}) == Located(on_leaf, box((0, 0), (0, 0)))
+    with refused("premises do not show"):
+        toy.run(f"enclosures.{rule}", witness | {"set": "Q"})
+
+
 def spectrum(loss, kernel, eigenvalues):
     """At (1, 0), which the box does not give exactly."""
     toy = Toy(loss)

@@ -1,6 +1,6 @@
 import random
 from fractions import Fraction as F
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
@@ -86,6 +86,36 @@ def test_a_cell_is_raised_just_if_each_corner_is():
             axis = moved[0]
             expected = all(signs[axis] * image >= own for image in sides[sources[axis]] for own in sides[axis])
             assert Symmetry(tuple(zip(signs, sources, strict=True))).raises(Cell.of(sides)) == expected
+
+
+def test_an_exchange_of_variables_needs_its_own_images():
+    """The points (1, 0) and (0, 1) lie on mirrors of the square. The half turn would take the first to (−1, 0)."""
+
+    def cover(*centres):
+        toy, square = Toy("x^4 + y^4 - 2*x^2 - 2*y^2"), [["-2", "2"]] * 2
+        around = [[[str(value - F(1, 4)), str(value + F(1, 4))] for value in centre] for centre in centres]
+        sets = [toy.set(label, critical=True, box=sides) for label, sides in zip("PQ", around, strict=True)]
+        located = [Located(one, box(*zip(at, at, strict=True))) for one, at in zip(sets, centres, strict=True)]
+        symmetries = [{"map": [2, 1], "images": [1, 0, 2]}]
+        witness = {"box": square, "sets": ["P", "Q"], "undecided": [square], "tree": [{"in": 2}]}
+        return toy.run("enclosures.cover", witness | {"symmetries": symmetries}, *located)
+
+    assert len(cover((1, 0), (0, 1)).regions) == 2
+    for other in ((0, -1), (-1, 0)):
+        with refused("not shown to lie in its holder"):
+            cover((1, 0), other)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_images_of_the_cells_that_are_not_raised_fill_the_box(seed):
+    """The theorem itself, for any few maps, which need not form a group. A cell is given by its centre."""
+    chance, centres = random.Random(seed), set(product((-3, -1, 1, 3), repeat=3))
+    maps = [[chance.choice((1, -1)) * k for k in chance.sample((1, 2, 3), 3)] for _ in range(chance.randint(1, 5))]
+    symmetries = [as_symmetry(entries, 3) for entries in maps if entries != [1, 2, 3]]
+    kept = {centre for centre in centres if not any(one.raises(Cell(centre, (1, 1, 1), 1)) for one in symmetries)}
+    while fresh := {tuple(k // abs(k) * at[abs(k) - 1] for k in one) for at in kept for one in maps} - kept:
+        kept |= fresh
+    assert kept == centres
 
 
 def test_a_larger_root_and_consequences():

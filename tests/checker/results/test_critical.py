@@ -10,6 +10,7 @@ from rigorflow.checker.enclosures.lists import PartialList
 from rigorflow.checker.enclosures.points import Enclosed, Located
 from rigorflow.checker.enclosures.spectra import Spectrum
 from rigorflow.checker.present.results.critical import result
+from tests.checker.forging import from_steps
 from tests.checker.results.support import box, claiming
 from tests.checker.support import Toy, poly, refused
 
@@ -148,6 +149,16 @@ def test_undecided_results_say_why():
     assert rebuilt(plain, *point(plain.set("P")))["reason"] == "no list of critical points was shown to be complete"
     reason = rebuilt(Toy("x^2", invariants={"k": "y"}), partial)["reason"]
     assert reason.endswith("keeps k = y invariant, so pick a leaf with --set k=VALUE")
+
+
+@pytest.mark.parametrize(
+    ("cause", "advice"), [("edge", "the search reports a point too near"), ("all is proved", "try a smaller box")]
+)
+def test_a_cause_picks_the_advice_and_is_never_printed(cause, advice):
+    line = [["-1", "1"]]
+    step = "enclosures.cover", {"box": line, "undecided": [line], "tree": [{"in": 0}], "cause": cause}
+    found = from_steps("x^2", "x", step, result="critical").result
+    assert found["status"] == "undecided" and found["reason"].startswith(f"1 box is undecided; {advice}")
 
 
 def test_a_continuum():
