@@ -7,7 +7,7 @@ from fractions import Fraction
 from ..checker.core.poly import Poly
 from ..checker.core.wording import listed
 from ..checker.present.results.compare import Difference
-from ..models.coefficients import Quotient
+from ..models.coefficients import PolyFraction
 from ..models.problem import Problem
 from ..models.typed import Comparand
 from ..prover.comparison import Terms, flow_terms, loss_terms
@@ -16,22 +16,22 @@ from ..reporting.formulas import write_monomial, write_quotient
 # A factor that is not positive at one of these is refuted; any other must still be proved positive.
 SAMPLED_COUNTS = (1, 2, 3, 10, 10**17)
 MOST_NAMED = 6
-ONE = Quotient(Poly.of(1), Poly.of(1))
-MINUS_ONE = Quotient(Poly.of(-1), Poly.of(1))
-ZERO = Quotient(Poly.of(0), Poly.of(1))
+ONE = PolyFraction(Poly.of(1), Poly.of(1))
+MINUS_ONE = PolyFraction(Poly.of(-1), Poly.of(1))
+ZERO = PolyFraction(Poly.of(0), Poly.of(1))
 
 
-def _ratios(own: Terms, typed: Terms) -> Counter[Quotient]:
+def _ratios(own: Terms, typed: Terms) -> Counter[PolyFraction]:
     return Counter(typed[place].over(own[place]) for place in own if place in typed)
 
 
-def _is_positive(ratio: Quotient, problem: Problem) -> bool:
+def _is_positive(ratio: PolyFraction, problem: Problem) -> bool:
     counts = problem.inverses.values()
     samples = ({**problem.parameters, **dict.fromkeys(counts, Fraction(value))} for value in SAMPLED_COUNTS)
     return all(ratio.sign_at(sample) > 0 for sample in samples)
 
 
-def _differences(own: Terms, typed: Terms, factor: Quotient) -> list[Difference]:
+def _differences(own: Terms, typed: Terms, factor: PolyFraction) -> list[Difference]:
     pairs = {place: (typed.get(place, ZERO), own.get(place, ZERO).times(factor)) for place in {**own, **typed}}
     return [
         Difference(write_monomial(monomial) or "1", write_quotient(found), write_quotient(expected), equation)
@@ -41,7 +41,7 @@ def _differences(own: Terms, typed: Terms, factor: Quotient) -> list[Difference]
 
 
 def _reason(
-    what: str, own: Terms, typed: Terms, factor: Quotient, differences: Sequence[Difference], problem: Problem
+    what: str, own: Terms, typed: Terms, factor: PolyFraction, differences: Sequence[Difference], problem: Problem
 ) -> str:
     ratios = _ratios(own, typed)
     if len(ratios) == 1 and own.keys() == typed.keys():

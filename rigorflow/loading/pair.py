@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..checker.core.atoms import compare, eq
 from ..checker.core.poly import Poly
 from ..errors import InputError
-from ..models.expansion import Expanded
+from ..models.expansion import ExpandedLoss
 from ..models.names import unused_name
 from ..models.numbers import SYMBOLIC
 from ..models.problem import Problem
@@ -30,7 +30,7 @@ def _load_system(system: object, settings: Mapping[str, object]) -> tuple[Proble
         return loss.problem(own), list(loss.ranges.values()), set(own)
 
 
-def _inverted(expanded: Expanded, inverse: str, count: str) -> Expanded:
+def _inverted(expanded: ExpandedLoss, inverse: str, count: str) -> ExpandedLoss:
     """The same loss with n = 1/N for a count N. A divisor p(N) of degree k is q(n)/nᵏ, where q has the sign of p."""
     typed = expanded.problem
     n, taken = Poly.symbol(inverse), {*typed.parameters, *typed.reciprocals, *typed.system.variables}
@@ -55,14 +55,14 @@ def _inverted(expanded: Expanded, inverse: str, count: str) -> Expanded:
         domain=tuple(atom for atom in atoms if atom.truth is None),
         reciprocals={name: divisor for name, divisor in reciprocals.items() if name in used},
     )
-    return Expanded(problem, given)
+    return ExpandedLoss(problem, given)
 
 
 def _without_name(given: Comparand, name: str) -> Comparand:
     return given.mapped(lambda poly: poly, lambda typed: typed.inlined(name) if name in typed.definitions else typed)
 
 
-def _check_variables(expanded: Expanded, variables: tuple[str, ...]) -> None:
+def _check_variables(expanded: ExpandedLoss, variables: tuple[str, ...]) -> None:
     if strangers := [name for name in expanded.problem.system.variables if name not in variables]:
         raise InputError(f"the system has no variable '{strangers[0]}'; its variables are {', '.join(variables)}")
     velocities = expanded.comparand.velocities
@@ -70,7 +70,7 @@ def _check_variables(expanded: Expanded, variables: tuple[str, ...]) -> None:
         raise InputError(f"[flow] must give each variable's derivative in time, and lacks that of '{missing[0]}'")
 
 
-def _joined(problem: Problem, expanded: Expanded) -> tuple[Problem, Comparand]:
+def _joined(problem: Problem, expanded: ExpandedLoss) -> tuple[Problem, Comparand]:
     """The system with the file's symbols besides its own, and what the file gives."""
     typed = expanded.problem
     parameters, reciprocals = {**typed.parameters, **problem.parameters}, dict(problem.reciprocals)

@@ -11,24 +11,24 @@ from .problem import Problem
 from .symbols import cleared
 
 
-class Quotient(NamedTuple):
+class PolyFraction(NamedTuple):
     """In lowest terms, with integer coefficients, so that equal quotients are identical."""
 
     numerator: Poly
     denominator: Poly
 
     @staticmethod
-    def of(numerator: Poly, denominator: Poly) -> "Quotient":
+    def of(numerator: Poly, denominator: Poly) -> "PolyFraction":
         number = denominator.number()
         top, bottom = (numerator / number, Poly.of(1)) if number else lowest_terms(numerator, denominator)
         scale = lcm(*(value.denominator for value in top.terms.values()))
-        return Quotient(top * scale, bottom * scale)
+        return PolyFraction(top * scale, bottom * scale)
 
-    def times(self, other: "Quotient") -> "Quotient":
-        return Quotient.of(self.numerator * other.numerator, self.denominator * other.denominator)
+    def times(self, other: "PolyFraction") -> "PolyFraction":
+        return PolyFraction.of(self.numerator * other.numerator, self.denominator * other.denominator)
 
-    def over(self, other: "Quotient") -> "Quotient":
-        return Quotient.of(self.numerator * other.denominator, self.denominator * other.numerator)
+    def over(self, other: "PolyFraction") -> "PolyFraction":
+        return PolyFraction.of(self.numerator * other.denominator, self.denominator * other.numerator)
 
     def sign_at(self, values: Mapping[str, Fraction]) -> int:
         value = (self.numerator * self.denominator).substitute(values).number() or 0
@@ -46,16 +46,16 @@ def by_monomial(poly: Poly, variables: Sequence[str]) -> dict[Monomial, Poly]:
     return {monomial: Poly(groups[monomial]) for monomial in order}
 
 
-def in_users_symbols(constant: Poly, problem: Problem) -> Quotient:
+def in_users_symbols(constant: Poly, problem: Problem) -> PolyFraction:
     """A constant without the symbols that stand for reciprocals."""
     numerator, denominator = cleared(constant, problem.reciprocals)
     if counts := {name: Poly.symbol(count) for name, count in problem.inverses.items()}:
         (top, under_top), (bottom, under_bottom) = cleared(numerator, counts), cleared(denominator, counts)
         numerator, denominator = top * under_bottom, bottom * under_top
-    return Quotient.of(numerator, denominator)
+    return PolyFraction.of(numerator, denominator)
 
 
-def coefficients(poly: Poly, problem: Problem) -> dict[Monomial, Quotient]:
+def coefficients(poly: Poly, problem: Problem) -> dict[Monomial, PolyFraction]:
     groups = by_monomial(poly, problem.system.variables)
     quotients = {constant: in_users_symbols(constant, problem) for constant in set(groups.values())}
     return {monomial: quotients[constant] for monomial, constant in groups.items() if quotients[constant].numerator}

@@ -16,7 +16,7 @@ from .expression import BASE_WORK
 from .from_sympy import Walk, as_expression, is_sympy, kind_of, name_of
 from .names import entry_name, identifier, natural_order
 from .numbers import exact_number
-from .terms import Scope, Term
+from .terms import FormulaScope, Term
 
 SHAPED = re.compile(r"([^\[\]]+)\[([^\[\]]*)\]\s*")
 BETWEEN_SIZES = re.compile(r"[,×]|(?<=[0-9]) ?x ?(?=[0-9])")
@@ -88,7 +88,7 @@ def _free_symbols(expression: Any, settings: Mapping[str, object]) -> list[Any]:
 
     try:
         with metered(BASE_WORK):
-            found = set(Walk(Scope(settings, look_up, invert)).free(as_expression(expression), {}))
+            found = set(Walk(FormulaScope(settings, look_up, invert)).free(as_expression(expression), {}))
     except Refusal as refusal:
         raise InputError(f"in the loss: {refusal}") from None
     return sorted(found, key=lambda symbol: natural_order(name_of(symbol)))

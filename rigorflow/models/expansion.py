@@ -22,7 +22,7 @@ from .names import suggestion
 from .numbers import exact_number
 from .problem import Problem
 from .symbols import Range, Symbols, cancelled, cleared
-from .terms import Scope, Term
+from .terms import FormulaScope, Term
 from .typed import Comparand, Equation, Typed
 
 WORK_PER_TERM = 800
@@ -30,7 +30,7 @@ PARAMETER_DEPTH = 8
 
 
 @dataclass(frozen=True)
-class Source:
+class LossSource:
     """The formulas of a loss file, as text, numbers, arrays or sympy."""
 
     variables: Sequence[Declaration]
@@ -42,7 +42,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Expanded:
+class ExpandedLoss:
     problem: Problem  # its loss is 0 if only the flow is given
     comparand: Comparand
 
@@ -53,12 +53,12 @@ def is_array(value: object) -> bool:
 
 
 class _Expansion:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: LossSource) -> None:
         self._source = source
         variables = (declaration.name for declaration in source.variables)
         self._names = dict.fromkeys([*variables, *source.parameters, *source.ranges, *source.invariants])
         self._symbols = Symbols(source.ranges, self._names)
-        self._scope = Scope(self._names, self._look_up, self._symbols.invert)
+        self._scope = FormulaScope(self._names, self._look_up, self._symbols.invert)
         scalars = (declaration.name for declaration in source.variables if not declaration.sizes)
         self._values = {name: terms.leaf(Poly.symbol(name)) for name in (*scalars, *source.ranges)}
         self._definitions: dict[str, Formula | None] = {}
@@ -170,7 +170,7 @@ class _Expansion:
         velocities = dict(zip(moved, self._entries(term.value, what), strict=True))
         return Equation(velocities, *(Typed.of(part.form, self._definitions) for part in (subject, term)))
 
-    def expanded(self) -> Expanded:
+    def expanded(self) -> ExpandedLoss:
         source = self._source
         samples = {name: span.sample() for name, span in source.ranges.items()}
         # A sympy sum that is expanded already earns its work here; text earns it as it is read.
@@ -198,7 +198,7 @@ class _Expansion:
         problem = Problem(system, None, samples, self._symbols.domain(reciprocals), reciprocals)
         typed = _if_confirmed(typed, [loss], problem)
         flow = tuple(replace(each, typed=_if_confirmed(each.typed, each.velocities.values(), problem)) for each in flow)
-        return Expanded(replace(problem, typed=typed), replace(comparand, typed_loss=typed, flow=flow))
+        return ExpandedLoss(replace(problem, typed=typed), replace(comparand, typed_loss=typed, flow=flow))
 
 
 def _if_confirmed(typed: Typed | None, entries: Iterable[Poly], problem: Problem) -> Typed | None:
@@ -226,7 +226,7 @@ def _check_invariants(system: System, reciprocals: Mapping[str, Poly]) -> None:
             )
 
 
-def expand(source: Source) -> Expanded:
+def expand(source: LossSource) -> ExpandedLoss:
     try:
         return _Expansion(source).expanded()
     except Refusal as refusal:

@@ -25,7 +25,7 @@ from . import terms
 from .functions import FUNCTIONS, called, indexed
 from .names import normal_name
 from .numbers import exact_number
-from .terms import Scope, Term, applied
+from .terms import FormulaScope, Term, applied
 
 # About a second, in the checker's units.
 BASE_WORK = 1_200_000
@@ -85,8 +85,8 @@ def _tokens(text: str, names: Container[str]) -> Iterator[Token]:
     yield Token("end", "", len(text.rstrip()))
 
 
-class _Parser:
-    def __init__(self, text: str, what: str, scope: Scope) -> None:
+class _FormulaParser:
+    def __init__(self, text: str, what: str, scope: FormulaScope) -> None:
         self._text, self._what, self._scope = text, what, scope
         self._tokens = _tokens(text, scope.names)
         self._next = self._last = next(self._tokens)
@@ -303,6 +303,6 @@ class _Parser:
             return called("dot", members) if token.kind == "⟨" else members[0]
 
 
-def parse(text: str, what: str, scope: Scope) -> Term:
+def parse(text: str, what: str, scope: FormulaScope) -> Term:
     """The polynomial or the matrix that the text spells."""
-    return _Parser(text, what, scope).whole()
+    return _FormulaParser(text, what, scope).whole()

@@ -12,7 +12,7 @@ from . import terms
 from .functions import indexed
 from .names import entry_name, identifier, normal_name
 from .numbers import exact_number
-from .terms import Scope, Term, applied, whole_number
+from .terms import FormulaScope, Term, applied, whole_number
 
 DOUBLE_BITS = 53
 WORK_PER_NODE = 10  # under a Sum, which visits the same nodes many times
@@ -53,7 +53,7 @@ def _place_in_sum(node: Any) -> tuple[bool, bool]:
 class Walk:
     """Reads sympy's trees in one scope."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: FormulaScope) -> None:
         self._scope = scope
 
     def _visit(self, bound: Bound, depth: int) -> None:
@@ -222,5 +222,5 @@ def as_expression(value: Any) -> Any:
     return value.as_expr()
 
 
-def convert(expression: Any, scope: Scope) -> Term:
+def convert(expression: Any, scope: FormulaScope) -> Term:
     return Walk(scope).term(as_expression(expression), {})

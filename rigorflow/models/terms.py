@@ -26,7 +26,7 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scope:
+class FormulaScope:
     """What a formula may use: `look_up` gives a name's value or raises, and `invert` a divisor's reciprocal."""
 
     names: Container[str]
@@ -92,7 +92,7 @@ def times_entrywise(left: Term, right: Term) -> Term:
     return times(left, right) if plain else applied(".*", (left, right))
 
 
-def over(top: Term, bottom: Term, scope: Scope) -> Term:
+def over(top: Term, bottom: Term, scope: FormulaScope) -> Term:
     return applied("/", (top, bottom, leaf(scope.invert(bottom.value.only_entry("a divisor")))))
 
 
@@ -115,7 +115,7 @@ def exponent_of(term: Term) -> int:
     return power.numerator
 
 
-def raised_to(base: Term, power: int, scope: Scope, entrywise: bool = False) -> Term:
+def raised_to(base: Term, power: int, scope: FormulaScope, entrywise: bool = False) -> Term:
     if not base.value.is_scalar:
         return applied(".^" if entrywise else "^", [base], power)
     (poly,) = base.value.entries

@@ -9,7 +9,7 @@ from ..checker.core import limits
 from ..checker.core.poly import Poly
 from ..errors import InputError, shown
 from .declarations import read_variables
-from .expansion import Expanded, Source, expand, is_array
+from .expansion import ExpandedLoss, LossSource, expand, is_array
 from .from_sympy import kind_of, name_of
 from .names import identifier, suggestion
 from .numbers import exact_number, is_symbolic
@@ -107,10 +107,10 @@ class UserLoss:
                 raise InputError(f"the loss has no parameter, symbol or invariant {shown(name)} to set{ending}")
         return levels
 
-    def _expanded(self, settings: Mapping[str, object], flow: list[tuple[str, object]] | None) -> Expanded:
+    def _expanded(self, settings: Mapping[str, object], flow: list[tuple[str, object]] | None) -> ExpandedLoss:
         levels = self._apply(settings)
         losses = [self._description["loss"]] if "loss" in self._description else []
-        expanded = expand(Source(self._declarations, self.parameters, self.ranges, self.invariants, losses, flow))
+        expanded = expand(LossSource(self._declarations, self.parameters, self.ranges, self.invariants, losses, flow))
         return replace(expanded, problem=_on_leaf(expanded.problem, levels))
 
     def problem(self, settings: Mapping[str, object]) -> Problem:
@@ -121,7 +121,7 @@ class UserLoss:
             )
         return self._expanded(settings, None).problem
 
-    def with_flow(self, settings: Mapping[str, object]) -> Expanded:
+    def with_flow(self, settings: Mapping[str, object]) -> ExpandedLoss:
         """The loss, the flow or both, for a comparison."""
         flow = _table(self._description, "flow")
         if "flow" in self._description and not flow:

@@ -6,14 +6,14 @@ from ..checker.core import rules
 from ..checker.core.poly import Monomial, Poly
 from ..checker.formulas import rules as typed_rules
 from ..exact.factoring import factorise
-from ..models.coefficients import Quotient, by_monomial, coefficients
+from ..models.coefficients import PolyFraction, by_monomial, coefficients
 from ..models.problem import Problem
 from ..models.symbols import cancelled, cleared
 from ..models.typed import Comparand, Equation, Typed
 from .derivation import Derivation
 
 # Each coefficient, by its place: the variable in whose equation it stands, or None for the loss, and its monomial.
-Terms = dict[tuple[str | None, Monomial], Quotient]
+Terms = dict[tuple[str | None, Monomial], PolyFraction]
 
 
 def loss_terms(problem: Problem, form: Poly) -> tuple[Terms, Terms]:
@@ -43,7 +43,8 @@ def _factor(derivation: Derivation, given: Comparand) -> Poly:
     name, monomial = next(iter(own))
     pair = (given.loss or Poly.of(0), loss) if name is None else (given.velocities[name], -loss.derivative(name))
     top, bottom = (
-        Quotient(*cleared(by_monomial(poly, problem.system.variables)[monomial], problem.reciprocals)) for poly in pair
+        PolyFraction(*cleared(by_monomial(poly, problem.system.variables)[monomial], problem.reciprocals))
+        for poly in pair
     )
     numerator, denominator = top.over(bottom)
     number = denominator.number()

@@ -18,7 +18,7 @@ from ..checker.enclosures.intervals import Side
 from ..checker.vectors.space import SCALAR_AXIS, apply_operator, power_of
 from ..errors import InputError
 from ..models.expression import parse
-from ..models.terms import Scope, leaf
+from ..models.terms import FormulaScope, leaf
 from .enclosures import enclose
 from .pointers import Place
 from .sources import Source
@@ -206,7 +206,7 @@ class Evidence:
             words.append(word)
             after_factor = word not in "(+−-/"
         try:
-            scope = Scope(values, lambda name: leaf(values[name]), self._invert)
+            scope = FormulaScope(values, lambda name: leaf(values[name]), self._invert)
             return parse(" ".join(words), text, scope).value.only_entry("a formula")
         except InputError as error:
             raise self._fail(str(error)) from None

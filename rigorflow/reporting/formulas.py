@@ -9,10 +9,10 @@ from ..checker.core.context import LOOKALIKES
 from ..checker.core.poly import Monomial, Poly
 from ..checker.core.syntax import write_number, write_poly
 from ..checker.core.wording import superscript
-from ..models.coefficients import Quotient
+from ..models.coefficients import PolyFraction
 
 Display = Mapping[str, str]  # other names under which to show symbols
-Terms = Mapping[Monomial, Quotient]
+Terms = Mapping[Monomial, PolyFraction]
 # About as many letters as fit on a line of an article, beside a short left side.
 LINE_LETTERS = 48
 
@@ -86,7 +86,7 @@ def latex_poly(poly: Poly, display: Display | None = None) -> str:
     return " ".join(latex_terms(poly, display))
 
 
-def _unsigned(quotient: Quotient) -> tuple[bool, Poly, Poly]:
+def _unsigned(quotient: PolyFraction) -> tuple[bool, Poly, Poly]:
     negative = bool(quotient.numerator) and quotient.numerator.ordered_terms()[0][1] < 0
     return negative, -quotient.numerator if negative else quotient.numerator, quotient.denominator
 
@@ -94,7 +94,7 @@ def _unsigned(quotient: Quotient) -> tuple[bool, Poly, Poly]:
 def latex_collected(terms: Terms, display: Display) -> list[str]:
     """Like `latex_terms`, for terms whose coefficients are quotients."""
 
-    def term(monomial: Monomial, quotient: Quotient) -> tuple[bool, str]:
+    def term(monomial: Monomial, quotient: PolyFraction) -> tuple[bool, str]:
         negative, top, bottom = _unsigned(quotient)
         factor = latex_poly(top, display)
         if bottom.number() != 1:
@@ -143,7 +143,7 @@ def write_monomial(monomial: Monomial) -> str:
     return "*".join(name if power == 1 else f"{name}^{power}" for name, power in monomial)
 
 
-def write_quotient(quotient: Quotient) -> str:
+def write_quotient(quotient: PolyFraction) -> str:
     """In + - * / ^, as a loss file would have it."""
     top, bottom = write_poly(quotient.numerator), write_poly(quotient.denominator)
     if bottom == "1":
@@ -160,9 +160,9 @@ def typeset(formula: str) -> str:
 def text_collected(terms: Terms) -> list[str]:
     """The terms with their signs, for the terminal. They can be pasted into a loss file."""
 
-    def term(monomial: Monomial, quotient: Quotient) -> tuple[bool, str]:
+    def term(monomial: Monomial, quotient: PolyFraction) -> tuple[bool, str]:
         negative, top, bottom = _unsigned(quotient)
-        factor = write_quotient(Quotient(top, bottom))
+        factor = write_quotient(PolyFraction(top, bottom))
         factor = f"({factor})" if len(top.terms) > 1 and bottom.number() == 1 else factor
         if monomial:
             factor = write_monomial(monomial) if factor == "1" else f"{factor}*{write_monomial(monomial)}"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..checker.core.certificate import Proof
+from ..checker.core.certificate import CheckedProof
 from ..checker.core.reader import IDENTIFIER
 from ..checker.core.records import Record, claim_record, setting_records
 from ..checker.core.section import Section
@@ -26,7 +26,7 @@ def _records(section: Section) -> Iterator[Record]:
     yield from claims
 
 
-def name_file(proof: Proof) -> str:
+def name_file(proof: CheckedProof) -> str:
     return "".join(f"{_line(record)}\n" for section in proof.sections for record in _records(section))
 
 

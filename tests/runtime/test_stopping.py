@@ -136,7 +136,7 @@ def test_a_thousand_digits_stop_within_one_series(clock, monkeypatch):
 
 
 def test_pieces_that_a_worker_fits_are_the_same(monkeypatch):
-    # With a thousand digits collocation has too many unknowns, and Taylor's pieces take over.
+    # With hundreds of digits collocation has too many unknowns, and Taylor's pieces take over.
     monkeypatch.setattr(forecast, "MOST_UNKNOWNS", 0)
     here = rigorflow.orbit(WELLS, "1/2,1/4", until="1/4", digits=30)
     calls, run_apart = [], track.run_apart

@@ -18,7 +18,7 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Proof:
+class CheckedProof:
     """The facts of an accepted certificate, and what they rest on."""
 
     name: str | None
@@ -35,7 +35,7 @@ def _trusted(sections: list[Section]) -> tuple[Theorem, ...]:
     return tuple(sorted(theorems.union(*(model.theorems for model in models if model)), key=str))
 
 
-def _proof(fields: Fields, mapper: Mapper) -> Proof:
+def _proof(fields: Fields, mapper: Mapper) -> CheckedProof:
     name = fields.optional("name", as_text)
     command = fields.optional("result", as_text)
     written = fields.take("sections", as_list)
@@ -55,11 +55,11 @@ def _proof(fields: Fields, mapper: Mapper) -> Proof:
         demand(len(sections) == 1, "the result of a command rests on exactly one section")
         layers.load(f"{layers.RESULTS[command]}.rules", used)
     ordered = tuple(layer for layer in layers.LAYERS if layer in used)
-    return Proof(name, parts, tuple(sections), _trusted(sections), ordered, command)
+    return CheckedProof(name, parts, tuple(sections), _trusted(sections), ordered, command)
 
 
 @contextmanager
-def checking(data: bytes, mapper: Mapper, max_work: int | None) -> Iterator[tuple[Proof, Meter]]:
+def checking(data: bytes, mapper: Mapper, max_work: int | None) -> Iterator[tuple[CheckedProof, Meter]]:
     """Raise `Refusal` unless every step is valid. What the block does with the facts counts against the limits too."""
     fields = Fields(load_json(data))
     demand(fields.take("format", as_text) == FORMAT, "the file is not a rigorflow certificate")

@@ -83,7 +83,7 @@ class Descends(Fact):
 
 
 @dataclass(frozen=True)
-class Band:
+class InvariantBand:
     """An invariant, the values that it may take, and a q with |Q(g)| ≤ q·|g|² for its quadratic part Q."""
 
     allowed: Between
@@ -117,7 +117,7 @@ def _read_side(step: Step, value: object) -> Side:
     return step.constant(ends[0]), step.constant(ends[1])
 
 
-def _read_bands(step: Step) -> list[Band]:
+def _read_bands(step: Step) -> list[InvariantBand]:
     def read(value: object) -> tuple[Side, Poly]:
         fields = Fields(value)
         band = fields.take("between", lambda side: _read_side(step, side)), fields.take("size", step.constant)
@@ -127,7 +127,7 @@ def _read_bands(step: Step) -> list[Band]:
     bands, invariants = step.witness.named("bands", read), step.system.invariants
     demand(bands.keys() <= invariants.keys(), "a band names something that is not an invariant")
     return [
-        Band(Between(invariant, *bands[name][0]), bands[name][1])
+        InvariantBand(Between(invariant, *bands[name][0]), bands[name][1])
         for name, invariant in invariants.items()
         if name in bands
     ]

@@ -16,7 +16,7 @@ from ..core.wording import Wording
 
 
 @dataclass(frozen=True)
-class Square:
+class SquareTerm:
     weight: Fraction
     base: Poly
     factors: tuple[Atom, ...]
@@ -27,7 +27,7 @@ class Identity:
     """Π strict + Σ weight · base² · Π factors + Σ multiplier · equation = 0, given the definitions."""
 
     strict: tuple[Atom, ...]
-    squares: tuple[Square, ...]
+    squares: tuple[SquareTerm, ...]
     multiples: tuple[tuple[Poly, Atom], ...]
 
     def words(self, say: Wording) -> str:
@@ -46,7 +46,7 @@ def identity_of(step: Derived, context: Context) -> Identity | None:
         return None
     witness, atoms, symbols = cast(dict[str, Any], step.witness), step.fact.counterexample(), context.all_symbols
     squares = (
-        Square(
+        SquareTerm(
             as_number(term["weight"]),
             read_poly(term["square"], symbols),
             tuple(atoms[index] for index in term.get("factors", ())),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from ..core.certificate import Proof, checking
+from ..core.certificate import CheckedProof, checking
 from ..core.limits import make_room
 from ..core.step import Mapper
 from ..core.wording import plain
@@ -11,7 +11,7 @@ from .terminal import PRINTING_BYTES
 
 
 @dataclass(frozen=True)
-class Verdict(Proof):
+class Verdict(CheckedProof):
     """What an accepted certificate proves, and what that rests on."""
 
     statements: tuple[tuple[str, ...], ...]  # for each section: its setting, then its claims

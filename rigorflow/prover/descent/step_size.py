@@ -25,7 +25,7 @@ SHORT_OF_ONE = Fraction(999, 1000)
 
 
 @dataclass(frozen=True)
-class Trap:
+class TrappingSet:
     """The points with L ≤ ℓ and each invariant in its band, and what lemmas say of them."""
 
     bands: Mapping[str, Between]
@@ -54,7 +54,7 @@ class StepSearch:
         low, high = -greatest(-invariant, self._starts), greatest(invariant, self._starts)
         return Between(invariant, low - margin, high + margin)
 
-    def _trap(self, room: Fraction) -> Trap:
+    def _trap(self, room: Fraction) -> TrappingSet:
         """Each invariant may leave the range of the starts by `room` times the size of its quadratic part."""
         derivation, bands = self._derivation, {name: self._band(name, room) for name in self._invariants}
         conditions = [self._ceiling - self._system.loss]
@@ -82,9 +82,9 @@ class StepSearch:
         limits = [1 / steepness]
         if fall and any(self._sizes.values()):
             limits.append(room / (2 * fall))
-        return Trap(bands, ball, fall, steepness, rounded(SHORT_OF_ONE * min(limits), upward=False))
+        return TrappingSet(bands, ball, fall, steepness, rounded(SHORT_OF_ONE * min(limits), upward=False))
 
-    def best_trap(self) -> Trap:
+    def best_trap(self) -> TrappingSet:
         """Wider bands allow more drift, and hold steeper points. Seek the width at which both limit the step alike."""
         reach = max(abs(middle) + self._radius for middle in self._centre)
         room, traps = rounded(reach**2 / 2, upward=True, digits=2) or Fraction(1), []
@@ -102,7 +102,7 @@ class StepSearch:
             room = rounded(needed * Fraction(6, 5), upward=True, digits=2)
         return max(traps, key=lambda trap: trap.step)
 
-    def conclude(self, trap: Trap) -> Descends:
+    def conclude(self, trap: TrappingSet) -> Descends:
         derivation, bands = self._derivation, {}
         for name, band in trap.bands.items():
             lemmas.form_within(derivation, self._forms[name], self._sizes[name])

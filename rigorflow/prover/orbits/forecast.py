@@ -97,7 +97,7 @@ class Allowance:
         return Fitted(piece, end, drift) if 2 * last < radius else None
 
 
-class Forecaster:
+class PieceForecaster:
     """Finds one piece after another, and plans the length of each from those before it."""
 
     def __init__(self, field: TubeField, tube: Tube, levels: Array) -> None:

@@ -15,7 +15,7 @@ from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.tube import Piece, Tube
 from ...runtime.tasks import run_apart
 from .floats import Array, as_floats
-from .forecast import Forecaster, Target
+from .forecast import PieceForecaster, Target
 from .implicit import implicit_piece
 from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
@@ -70,7 +70,7 @@ class Track:
         with suppress(OverflowError):
             self.levels = as_floats(self.tube.levels(64)[0], 64, self.tube.shape)
         self.step = self._first_step()  # the length to expect, but for an implicit piece
-        self._forecaster = None if parameters or self.levels is None else Forecaster(field, self.tube, self.levels)
+        self._forecaster = None if parameters or self.levels is None else PieceForecaster(field, self.tube, self.levels)
         self._next_forecast = 0
 
     @np.errstate(all="ignore")

@@ -7,7 +7,7 @@ import pytest
 
 from rigorflow.checker.icl.models import derive
 from rigorflow.loading.systems import load_problem
-from rigorflow.prover.orbits.forecast import Forecaster, Target
+from rigorflow.prover.orbits.forecast import PieceForecaster, Target
 from rigorflow.prover.orbits.track import Track
 from rigorflow.prover.orbits.tube_field import TubeField
 
@@ -28,7 +28,7 @@ def test_the_checker_finds_no_larger_error_than_was_foretold(seed):
     system, start = random_system(chance) if seed % 4 else (load_problem("icl-1d").system, [Fraction(seed + 1, 23)] * 4)
     field, bits = TubeField(system, Fraction(1, 2)), chance.choice([24, 36, 44, 70, 130])
     track = Track(field, tuple((value, value) for value in start), 0, bits)
-    forecaster, now = Forecaster(field, track.tube, track.levels), track.tube.opening(200)
+    forecaster, now = PieceForecaster(field, track.tube, track.levels), track.tube.opening(200)
     for _ in range(3):
         fitted = forecaster.piece(now, track.step, None, Target(track.scale, track.scale - bits))
         _, end = track.tube.follow(now, fitted.piece)

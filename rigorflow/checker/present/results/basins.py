@@ -31,7 +31,7 @@ ADVICE = {
 
 
 @dataclass(frozen=True)
-class Cell:
+class BasinCell:
     box: ExactBox  # in the plane's two coordinates
     limit: str | None
 
@@ -54,7 +54,7 @@ class BasinsFindings(SystemFindings):
     decided: Fraction  # the share of the area
     shares: Mapping[str, Fraction]  # for each limit
     attractors: Mapping[str, Basin]
-    cells: tuple[Cell, ...] = field(repr=False)
+    cells: tuple[BasinCell, ...] = field(repr=False)
 
     def _details(self) -> dict[str, object]:
         return {
@@ -110,7 +110,7 @@ def findings(section: Section) -> BasinsFindings:
         decided=sum((basin.share for basin in attractors.values()), Fraction(0)),
         shares={name: basin.share for name, basin in attractors.items()},
         attractors=attractors,
-        cells=tuple(Cell(exact_box(box), region.label if region else None) for box, region in basins.cells),
+        cells=tuple(BasinCell(exact_box(box), region.label if region else None) for box, region in basins.cells),
     )
 
 

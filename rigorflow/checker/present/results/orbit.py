@@ -39,7 +39,7 @@ ADVICE = {
 
 
 @dataclass(frozen=True)
-class Limit:
+class NamedLimit:
     name: str
     box: Enclosures
     loss: Enclosure
@@ -62,7 +62,7 @@ class OrbitFindings(SystemFindings):
     bound: Enclosures  # holds the orbits at all the times that were reached
     state: Enclosures | None  # holds them at the time `reached`
     reached: Fraction | None  # None for all time
-    limit: Limit | None
+    limit: NamedLimit | None
 
     def _details(self) -> dict[str, object]:
         details = {
@@ -96,8 +96,8 @@ def limit_name(limit: orbits.Limit, context: Context) -> str:
     return "C1" if any(end for side in limit.box for end in side) else "O"
 
 
-def _named(limit: orbits.Limit, context: Context) -> Limit:
-    return Limit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss), limit.manifold)
+def _named(limit: orbits.Limit, context: Context) -> NamedLimit:
+    return NamedLimit(limit_name(limit, context), enclosures(limit.box), Enclosure(*limit.loss), limit.manifold)
 
 
 def shortfall(orbit: Orbit) -> str | None:
