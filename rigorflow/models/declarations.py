@@ -12,11 +12,11 @@ from ..checker.core.limits import Refusal, metered
 from ..checker.core.poly import Poly
 from ..errors import InputError, shown
 from . import terms
-from .expression import BASE_WORK
 from .from_sympy import Walk, as_expression, is_sympy, kind_of, name_of
 from .names import entry_name, identifier, natural_order
 from .numbers import exact_number
 from .terms import FormulaScope, Term
+from .tokens import BASE_WORK
 
 SHAPED = re.compile(r"([^\[\]]+)\[([^\[\]]*)\]\s*")
 BETWEEN_SIZES = re.compile(r"[,×]|(?<=[0-9]) ?x ?(?=[0-9])")

@@ -16,13 +16,14 @@ from ..checker.formulas.tree import Formula
 from ..errors import InputError, shown
 from . import terms
 from .declarations import TOO_MANY, Declaration
-from .expression import BASE_WORK, PlacedError, parse
+from .expression import PlacedError, parse
 from .from_sympy import convert, is_sympy, kind_of
 from .names import suggestion
 from .numbers import exact_number
 from .problem import Problem
 from .symbols import Range, Symbols, cancelled, cleared
 from .terms import FormulaScope, Term
+from .tokens import BASE_WORK
 from .typed import Comparand, Equation, Typed
 
 WORK_PER_TERM = 800

@@ -10,14 +10,12 @@ atom    = number | name | name "(" list ")" | "(" sum ")" | "⟨" list "⟩" | "
 list    = sum {"," sum}
 """
 
-import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from ..checker.core import limits
-from ..checker.core.limits import Refusal, spend
+from ..checker.core.limits import Refusal
 from ..checker.formulas.matrices import check_same_shape
 from ..checker.present.terminal import printable
 from ..errors import InputError, shown
@@ -26,30 +24,8 @@ from .functions import FUNCTIONS, called, indexed
 from .names import normal_name
 from .numbers import exact_number
 from .terms import FormulaScope, Term, applied
+from .tokens import Token, tokens_of
 
-# About a second, in the checker's units.
-BASE_WORK = 1_200_000
-WORK_PER_LETTER = 40
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-FRACTIONS = "¼-¾⅐-⅞"
-OPERATORS = (
-    dict.fromkeys("-−–‐‑", "-")
-    | dict.fromkeys("*·⋅×∗∙@", "*")
-    | dict.fromkeys("/÷∕⁄", "/")
-    | dict.fromkeys((".*", "∘", "⊙"), ".*")
-    | dict.fromkeys(("'", "’", "′", "ᵀ", "⊤", "^⊤", ".T"), "'")
-    | dict.fromkeys(("‖", "∥", "||"), "‖")
-    | {"**": "^", ".^": ".^"}
-    | {sign: sign for sign in "+^()[]⟨⟩|"}
-)
-TOKEN = re.compile(
-    r"(?P<space>[\s\u200b\u2060\ufeff]+)"
-    rf"|(?P<raised>[⁺⁻]?[{RAISED}]+)"
-    rf"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+−-]?[0-9]+)?|[{FRACTIONS}])"
-    rf"|(?P<name>[^\W{RAISED}{FRACTIONS}]+)"
-    r"|(?P<other>\*\*|\.[*^]|\.T\b|\^⊤|\|\||.)",
-    re.DOTALL,
-)
 ADVICE = (
     {",": "a comma is ambiguous: write decimals with a point, as in 1.5, and no separator between thousands"}
     | dict.fromkeys("{}", "use round brackets")
@@ -63,32 +39,10 @@ class PlacedError(InputError):
     """An error that already says where it is."""
 
 
-class Token(NamedTuple):
-    kind: str  # "number", "name", "raised", "other", "end" or an operator
-    text: str
-    start: int
-
-
-def _tokens(text: str, names: Container[str]) -> Iterator[Token]:
-    for match in TOKEN.finditer(text):
-        if match.lastgroup == "space":
-            continue
-        # What is typed earns work as it is read. Savings are capped, so a long text buys no long expansion.
-        spend(max(-WORK_PER_LETTER * len(match[0]), (limits.work_left() or 0) - BASE_WORK))
-        # Aᵀ is a way to spell the name AT, if there is one.
-        if match[0].startswith("ᵀ") or ("ᵀ" in match[0] and normal_name(match[0]) not in names):
-            for piece in re.finditer("ᵀ|[^ᵀ]+", match[0]):
-                yield Token(OPERATORS.get(piece[0], "name"), piece[0], match.start() + piece.start())
-        else:
-            kind = "name" if match.lastgroup == "name" else OPERATORS.get(match[0]) or str(match.lastgroup)
-            yield Token(kind, match[0], match.start())
-    yield Token("end", "", len(text.rstrip()))
-
-
 class _FormulaParser:
     def __init__(self, text: str, what: str, scope: FormulaScope) -> None:
         self._text, self._what, self._scope = text, what, scope
-        self._tokens = _tokens(text, scope.names)
+        self._tokens = tokens_of(text, scope.names)
         self._next = self._last = next(self._tokens)
         self._after_next = next(self._tokens, self._next)
 

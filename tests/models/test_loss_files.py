@@ -155,7 +155,7 @@ def test_a_message_points_at_the_fault(formula, cause, column):
 
 
 def test_a_long_text_buys_no_long_expansion(monkeypatch):
-    monkeypatch.setattr("rigorflow.models.expression.BASE_WORK", 20_000)
+    monkeypatch.setattr("rigorflow.models.tokens.BASE_WORK", 20_000)
     padding = "x + " * 2000
     assert loss_of(f"{padding} (x + y)^9") == poly("2000*x + (x + y)^9")
     assert "limit on work" in message({"variables": ["x", "y", "z"], "loss": f"{padding} (x + y + z)^24"})

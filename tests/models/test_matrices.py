@@ -164,7 +164,7 @@ def test_bad_declarations(change, cause):
 
 def test_the_limit_on_work_holds(monkeypatch):
     monkeypatch.setattr("rigorflow.models.expansion.BASE_WORK", 20_000)
-    monkeypatch.setattr("rigorflow.models.expression.BASE_WORK", 20_000)
+    monkeypatch.setattr("rigorflow.models.tokens.BASE_WORK", 20_000)
     assert "limit on work" in message({"variables": ["A[6,6]"], "loss": "‖A*A*A*A‖^2"})
 
 
