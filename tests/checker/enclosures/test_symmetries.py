@@ -153,3 +153,16 @@ def test_a_map_as_it_is_written():
     turn = as_symmetry([-3, 1, 2], 3)
     assert turn.image(box((1, 2), (3, 4), (5, 6))) == box((-6, -5), (1, 2), (3, 4))
     assert turn.substitution("xyz") == {"x": poly("-z"), "y": poly("x"), "z": poly("y")}
+
+
+def test_one_flat_side_is_too_many_for_a_symmetry():
+    """The flip of y raises the whole segment y = 0, which holds the minimum."""
+    witness = {"box": [["-1", "1"], ["0", "0"]], "symmetries": [{"map": [1, -2], "images": []}], "tree": [RAISED]}
+    with refused("sides have width"):
+        Toy("x^2 + y^2").run("enclosures.cover", witness)
+
+
+def test_the_cause_is_text_that_changes_no_fact():
+    assert wells(cause="cells") == wells()
+    with refused("cause"):
+        wells(cause=1)
