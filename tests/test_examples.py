@@ -40,7 +40,7 @@ def test_the_tutorial(command, monkeypatch, tmp_path):
         else:
             printed = ""
             for program, *arguments in map(shlex.split, text.splitlines()):
-                if program == "python":
+                if program == "python3":
                     runpy.run_path(*arguments)
                 else:
                     outcome = command(*arguments)

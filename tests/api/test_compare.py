@@ -118,7 +118,7 @@ def test_bad_input(description, settings, cause):
         rigorflow.compare("icl-1d", description, set=settings)
 
 
-# By hand, from L = ½(αp² + αq² + βr² + δs²) + γpq − p − q with p = vU, q = zZ, r = vZ and s = zU.
+# Differentiated from L = ½(αp² + αq² + βr² + δs²) + γpq − p − q with p = vU, q = zZ, r = vZ and s = zU.
 FLOW = {
     "U": "v - α*v^2*U - δ*z^2*U - γ*v*z*Z",
     "z": "Z - α*Z^2*z - δ*U^2*z - γ*v*U*Z",

@@ -1,4 +1,4 @@
-"""Small systems on which one rule at a time is run, with premises made by hand.
+"""Small systems on which one rule at a time is run, with premises built directly.
 
 toy = Toy("(x^2 - 1)^2 + a*y^2", "x y", parameters={"a": 1}, domain="a > 0")
 right = toy.set("A", "x = 1, y = 0")

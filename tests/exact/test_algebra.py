@@ -1,4 +1,4 @@
-"""Conversions, factoring, linear algebra and ideals, against sympy and against identities worked by hand."""
+"""Conversions, factoring, linear algebra and ideals, against sympy and against explicit identities."""
 
 import random
 from fractions import Fraction

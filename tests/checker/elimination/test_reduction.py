@@ -1,4 +1,4 @@
-"""The rule `reduce`, on losses whose reduced form is known by hand."""
+"""The rule `reduce`, on losses whose reduced form is known in closed form."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Sections whose facts are made by hand."""
+"""Sections whose facts are built directly, with no proof."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""Every key of a result, from facts that are made by hand and whose fields all differ."""
+"""Every key of a result, from facts that are built directly and whose fields all differ."""
 
 from dataclasses import replace
 from fractions import Fraction as F

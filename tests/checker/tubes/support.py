@@ -1,4 +1,4 @@
-"""Tubes written by hand, from closed forms."""
+"""Tubes written out from closed forms."""
 
 from fractions import Fraction
 from math import comb, factorial

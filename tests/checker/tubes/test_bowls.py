@@ -1,4 +1,4 @@
-"""The rule `bowl`, with covers written by hand. L = (x² − 1)² has minima at ±1, and a pass of height 1 at 0."""
+"""The rule `bowl`, with explicit covers. L = (x² − 1)² has minima at ±1, and a pass of height 1 at 0."""
 
 from fractions import Fraction
 

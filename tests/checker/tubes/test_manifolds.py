@@ -1,4 +1,4 @@
-"""The rule `settle`, on tubes written by hand. Most use L = x²/2 in the plane, whose minima are the line x = 0."""
+"""The rule `settle`, on explicit tubes. Most use L = x²/2 in the plane, whose minima are the line x = 0."""
 
 from fractions import Fraction
 

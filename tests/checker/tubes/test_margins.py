@@ -139,7 +139,7 @@ def test_the_most_places():
 
 
 def to_a_set(reach, *facts, bounded=(1, "4", 0), **options):
-    """Premises made by hand, so that each shows in the result if it is used."""
+    """Premises built directly, so that each shows in the result if it is used."""
     toy = Toy("x^2", "x")
     toy.run("core.define", {"symbol": "r", "numerator": "2", "denominator": "1", "root": True})
     sets, (power, offset, slope) = {label: toy.set(label) for label in "AB"}, bounded
