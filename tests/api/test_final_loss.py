@@ -9,6 +9,7 @@ import pytest
 
 import rigorflow
 from rigorflow.builder import Proof, certify, eq, ge
+from rigorflow.checker.core.limits import demand
 from rigorflow.prover.analysis import final_loss, levels
 from rigorflow.prover.analysis.samples import Sample
 
@@ -63,6 +64,12 @@ def test_a_false_claim_is_not_proved_even_if_the_samples_mislead(loss, variables
     monkeypatch.setattr(final_loss, "sample_minima", lambda system: sample(system)[:1])
     with pytest.raises(rigorflow.Undecided, match="a negative eigenvalue at the critical value"):
         Proof({"variables": variables.split(), "loss": loss}).one_loss()
+
+
+@pytest.mark.parametrize(("name", "least"), [("factor-2x2-rank-1", 0.5), ("low-rank-adapter", (11 - 117**0.5) / 4)])
+def test_bounds_on_the_whole_slice_serve_when_the_cases_grow_too_large(name, least, monkeypatch):
+    monkeypatch.setattr(levels.Levels, "one_loss", lambda *_: demand(False, "past the limit on work"))
+    assert list(map(float, rigorflow.analyze(ZOO / f"{name}.toml").least_loss)) == pytest.approx([least] * 2)
 
 
 def test_a_guess_that_is_no_critical_value(monkeypatch):

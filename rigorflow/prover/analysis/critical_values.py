@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
@@ -71,12 +72,14 @@ class IsolatedRoot:
     high: Fraction | None
 
     @staticmethod
-    def nearest(polynomial: Poly, guess: Fraction) -> IsolatedRoot:
-        roots = real_roots(polynomial)
-        value = min(roots, key=lambda root: abs(root - guess))
+    def nearest(polynomial: Poly, guess: Fraction, others: Sequence[Fraction] = ()) -> IsolatedRoot:
+        """The bounds keep out the other numbers too."""
+        value = min(real_roots(polynomial), key=lambda root: abs(root - guess))
+        roots = sorted([*real_roots(polynomial), *others])
         lower, higher = [root for root in roots if root < value], [root for root in roots if root > value]
-        low = short_between((lower[-1] + value) / 2, value) if lower else None
-        high = short_between(value, (value + higher[0]) / 2) if higher else None
+        # The further a bound is from the root, the easier it is to prove.
+        low = short_between(lower[-1], (3 * lower[-1] + value) / 4) if lower else None
+        high = short_between((value + 3 * higher[0]) / 4, higher[0]) if higher else None
         return IsolatedRoot(polynomial, value, low, high)
 
     def bounds(self, loss: Poly) -> list[Atom]:

@@ -66,7 +66,11 @@ def prove_one_loss(
                 f"in floating point, descent from random starts ends at different losses, {lowest.shown} and "
                 f"{highest.shown}, so no proof was sought that almost every orbit reaches a global minimum"
             )
-        return Levels(derivation, flat_saddles).one_loss(lowest)
+        # The equations of one level can have far longer numbers than those of the whole slice.
+        with suppress(Refusal):
+            return Levels(derivation, flat_saddles).one_loss(lowest)
+    with _within_budget(derivation, work):
+        return Levels(derivation, flat_saddles=False).one_loss_by_bounds(lowest)
 
 
 def prove_critical_values(derivation: Derivation) -> LossCondition:

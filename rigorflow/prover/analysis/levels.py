@@ -160,14 +160,39 @@ class Levels:
         root = {"polynomial": least.polynomial, "enclosure": least.enclosure, "low": least.low, "high": least.high}
         return self._derivation.take(one_loss, hypotheses | root | {"conditions": conditions, "invariants": zeros})
 
+    def one_loss_by_bounds(self, lowest: Sample) -> OneLoss:
+        """The same with no cases: bound the loss on the whole slice, so that one critical value is left.
+
+        The programs are larger, but the equations stay as short as the gradient's.
+        """
+        sliced = self._second_order(self._fields)
+        values = self._follow_critical_values(sliced)
+        levels = [level for level, _ in factorise(values)[1]]
+        if not (roots := {root: level for level in levels for root in real_roots(level)}):
+            raise Undecided("no critical value is real")
+        nearest = min(roots, key=lambda root: abs(root - lowest.loss))
+        least, polynomial = IsolatedRoot.nearest(roots[nearest], nearest, list(roots)), Poly.product(levels)
+        bounds = least.bounds(self._loss)
+        if not all(self._bound(sliced, bound) for bound in bounds):
+            raise self._no_squares(f"tell the critical value {approximately(nearest)} from the others")
+        sliced.reached = sliced.reached or (eq(values), *bounds)
+        conditions = [eq(polynomial), *bounds]
+        for condition in conditions:
+            self._condition(sliced, condition)
+        root = {"polynomial": polynomial, "enclosure": least.enclosure, "low": least.low, "high": least.high}
+        return self._derivation.take(one_loss, root | {"unknown": self._symbol, "conditions": conditions})
+
+    def _follow_critical_values(self, branch: Branch) -> Poly:
+        if (values := critical_values(branch.closure, self._system.loss, self._symbol)) is None:
+            raise _no_polynomial(branch)
+        branch.follow(values.derive(values.poly))
+        return values.poly
+
     def critical_values(self) -> LossCondition:
         """The loss of every second-order point is a root of the polynomial of critical values."""
         sliced = self._second_order(self._fields)
-        if (values := critical_values(sliced.closure, self._system.loss, self._symbol)) is None:
-            raise _no_polynomial(sliced)
-        sliced.follow(values.derive(values.poly))
-        sliced.reached = (eq(values.poly),)
-        return self._condition(sliced, eq(values.poly))
+        sliced.reached = (eq(self._follow_critical_values(sliced)),)
+        return self._condition(sliced, *sliced.reached)
 
     def ceiling(self, ceiling: Fraction) -> LossCondition:
         """No second-order point has a higher loss. That needs no polynomial of critical values."""
