@@ -81,7 +81,7 @@ def test_a_guess_that_is_no_critical_value(monkeypatch):
 
 
 def test_without_the_critical_values_the_final_loss_is_bounded(monkeypatch):
-    monkeypatch.setattr(levels, "eliminant", lambda *_: None)
+    monkeypatch.setattr(levels, "critical_values", lambda *_: None)
     result = rigorflow.analyze(PRODUCT)
     assert (result.almost_all_reach_global_minimum, result.least_loss) == (None, None)
     assert "no polynomial of critical values" in result.notes[0] and "--set" not in str(result)
