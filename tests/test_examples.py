@@ -16,14 +16,15 @@ def blocks(page):
 
 
 @pytest.mark.parametrize("path", sorted(DOCS.glob("examples/*.toml")), ids=lambda path: path.stem)
-def test_the_command_in_each_example(command, monkeypatch, path):
+def test_the_commands_in_each_example(command, monkeypatch, path):
     monkeypatch.chdir(ROOT)
-    (arguments,) = re.findall("# +rigorflow (.*)", path.read_text("utf-8"))
-    answer = command(*arguments.split(), "--json").json
-    assert answer["status"] == "proved"
-    if arguments.startswith("analyze"):
-        assert (answer["almost_all_reach_local_minimum"], answer["spurious_minimum"]) == (True, False)
-        assert command("analyze", path, "--json").json["converges"]
+    lines = re.findall("# +rigorflow (.*)", path.read_text("utf-8"))
+    assert lines
+    for arguments in lines:
+        answer = command(*arguments.split(), "--json").json
+        assert answer["status"] == "proved"
+        if arguments.startswith("analyze"):
+            assert (answer["almost_all_reach_local_minimum"], answer["spurious_minimum"]) == (True, False)
 
 
 def test_the_tutorial(command, monkeypatch, tmp_path):

@@ -148,7 +148,8 @@ class Report:
         tables = [constants_table(self._scalar)] if self._scalar else []
         tables += (table for theorems in self._further.values() for table in theorems.appended)
         if tables:
-            parts += [r"\section{Tables}", *tables]
+            # A long table may move to the next page, and would leave the heading behind.
+            parts += [r"\clearpage\section{Tables}", *tables]
         return "\n\n".join([r"\appendix", *parts]) if parts else ""
 
     def _for_the_paper(self, slots: dict[str, str]) -> dict[str, str]:
