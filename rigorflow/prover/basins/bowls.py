@@ -70,7 +70,7 @@ class BowlSearch:
         losses = self._loss.values(shape, series)
         (middle,), _, (rest,) = split(shape, losses, 0)
         high = middle - rest - Slips(self._loss, shape, series, unit).errors(errors)[0] > level
-        interior = ((box[:, 0] < cells[:, :, 0]) & (cells[:, :, 1] < box[:, 1])).all(axis=1)
+        interior = np.asarray(((box[:, 0] < cells[:, :, 0]) & (cells[:, :, 1] < box[:, 1])).all(axis=1))
         on_face = np.where(cells[:, :, 0] == box[:, 0], box[:, 0], cells.mean(axis=2))
         on_face = np.where(cells[:, :, 1] == box[:, 1], box[:, 1], on_face)
         if (self._loss.values(shape_of(0, 0), on_face.T[:, None, :, None])[0, 0, ~interior, 0] < level).any():
@@ -110,9 +110,9 @@ class BowlSearch:
             cells, waiting = waiting, {}
             for (path, cell), reason in zip(cells.items(), reasons, strict=True):
                 nodes[path] = reason
-                for half in (0, 1) if isinstance(reason, int) else ():
-                    waiting[*path, half] = cell.copy()
-                    waiting[*path, half][reason, 1 - half] = cell[reason].mean()
+                if isinstance(reason, int):
+                    lower, upper = waiting[*path, 0], waiting[*path, 1] = cell.copy(), cell.copy()
+                    lower[reason, 1] = upper[reason, 0] = cell[reason].mean()
             if not waiting:
                 return tuple(nodes[path] for path in sorted(nodes))
         return None

@@ -55,7 +55,7 @@ def _samples(plan: Plan, cell: Box) -> Iterator[Box]:
 def _with_tube(field: BatchField, effort: Effort, trail: Trail) -> Outcome:
     pieces = [written_piece(exact_piece(*piece)) for piece in trail.pieces]
     ending = {"pieces": pieces[:-1], "trap": pieces[-1]} if trail.limits else {"pieces": pieces, "set": trail.label}
-    tube = {"degree": effort.degree, "directions": field.directions, **ending}
+    tube: dict[str, object] = {"degree": effort.degree, "directions": field.directions, **ending}
     return Outcome(tube, trail.limits, written_bytes=len(str(tube)))
 
 
