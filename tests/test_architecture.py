@@ -4,6 +4,7 @@ import ast
 import graphlib
 import importlib.util
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,13 @@ def test_general_code_names_no_built_in_system(package):
 def test_scripts_use_only_the_builder_and_the_lemmas_of_the_model():
     scripts = [module_name(path) for path in ROOT.glob("proofs/*.py")]
     assert {other.split(".")[1] for script in scripts for other in IMPORTS[script]} == {"builder", "icl", "proofs"}
+
+
+def test_one_class_for_each_name():
+    nodes = (node for path in SOURCES for node in ast.parse(path.read_text(encoding="utf-8")).body)
+    counts = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert counts["Poly"] == 1
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_the_public_names():

@@ -1,7 +1,7 @@
 """Sums of multiples of polynomials in which chosen terms cancel, by row reduction of their multiples up to a degree."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import comb
@@ -18,6 +18,11 @@ def monomials(variables: Sequence[str], most: int) -> Iterator[Monomial]:
     for degree in range(most + 1):
         for names in combinations_with_replacement(variables, degree):
             yield tuple(sorted(Counter(names).items()))
+
+
+def leading_first(unordered: Iterable[Monomial], variables: Sequence[str]) -> list[Monomial]:
+    """In falling graded reverse lexicographic order."""
+    return sorted(unordered, key=lambda m: (-monomial_degree(m), [dict(m).get(x, 0) for x in reversed(variables)]))
 
 
 def affordable_degrees(polys: Sequence[Poly], variables: Sequence[str]) -> Iterator[int]:
@@ -56,11 +61,8 @@ def echelon(
     reverse lexicographic.
     """
     multiples = _Multiples(polys, variables, degree)
-    columns = sorted(
-        {monomial for product in multiples.products for monomial in product.terms},
-        key=lambda m: (-monomial_degree(m), [dict(m).get(name, 0) for name in reversed(variables)]),
-    )
-    return _reduced(multiples, columns)
+    columns = {monomial for product in multiples.products for monomial in product.terms}
+    return _reduced(multiples, leading_first(columns, variables))
 
 
 def monic_in(polys: Sequence[Poly], variable: str, variables: Sequence[str]) -> list[Poly] | None:

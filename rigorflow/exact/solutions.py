@@ -18,6 +18,7 @@ from ..runtime.deadline import checkpoint
 from ..runtime.precision import precision
 from .consequences import Closure
 from .conversions import to_fmpq, to_fraction
+from .ideals import leading_first
 from .linear import equations, kernel
 
 
@@ -70,12 +71,8 @@ class Quotient:
 
     def _modulo(self, columns: Sequence[fmpq_mat]) -> Quotient:
         """The quotient in which these members are 0 too. Linear algebra finds the short equations for it."""
-
-        def rank(index: int) -> tuple[int, list[int]]:
-            powers = dict(next(iter(self.basis[index].terms)))
-            return -sum(powers.values()), [powers.get(name, 0) for name in reversed(self.variables)]
-
-        order, closure = sorted(range(len(self.basis)), key=rank), self.closure.copy()
+        order = [self._place[monomial] for monomial in leading_first(self._place, self.variables)]
+        closure = self.closure.copy()
         rows = [[multiple[index, 0] for index in order] for column in columns for multiple in self._multiples(column)]
         reduced, height = fmpq_mat(rows).rref()
         for row in reversed(reduced.tolist()[:height]):

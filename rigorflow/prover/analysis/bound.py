@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from decimal import Context, Decimal
 from fractions import Fraction
 
 from ...checker.core.atoms import ge, gt
@@ -20,6 +19,7 @@ from ...models.symbols import cancelled
 from ...runtime.deadline import Stopped, checkpoint, unstoppable
 from ...runtime.progress import progress
 from ..derivation import Derivation
+from ..numbers import significant
 from ..refutation import Term, refutation
 from .ansatz import Ansatz, BoundSearch, BoundShape, TooLarge
 from .faces import interior
@@ -41,10 +41,6 @@ class Bound:
     squares: Sequence[Term]
 
 
-def _significant(value: Fraction, digits: int) -> Fraction:
-    return Fraction(Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)))
-
-
 def _short_statements(
     program: SemidefiniteProgram, count: int, units: dict[int, Fraction], margin: float
 ) -> Iterator[dict[int, Fraction]]:
@@ -55,7 +51,7 @@ def _short_statements(
         for digits in precisions:
             values = {index: unknowns[index] for index in program.free if index in units}
             yield {
-                index: _significant(Fraction(value) * units[index], digits) / units[index]
+                index: significant(Fraction(value) * units[index], digits) / units[index]
                 if abs(value) > margin * 10.0 ** (-2 - digits)
                 else Fraction(0)
                 for index, value in values.items()

@@ -32,7 +32,7 @@ ONE = Poly.of(1)
 
 
 @dataclass(frozen=True)
-class Identity:
+class BlockIdentity:
     blocks: Sequence[Block]
     squares: Sequence[Sequence[Square]]  # of each block; none if it plays no part
     weights: Sequence[Fraction]  # of the terms
@@ -83,7 +83,7 @@ class Monomials:
         return [Block(self.scaled(factor), basis) for basis in bases]
 
 
-def _solved(blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[set[int]], bool]) -> Identity | None:
+def _solved(blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[set[int]], bool]) -> BlockIdentity | None:
     kept = independent(terms)
     found = interior(blocks, [terms[i] for i in kept], lambda left: useful({i for i, b in enumerate(left) if b.basis}))
     if found is None:
@@ -95,7 +95,7 @@ def _solved(blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[se
         fixed = {i: round(Fraction(centre.unknowns[i]) / step) * step for i in program.free if i >= first}
         if (parts := exact_squares(program, len(program.blocks), fixed)) is not None:
             weights, squares = dict(zip(kept, program.exactly(fixed)[first:], strict=True)), iter(parts)
-            return Identity(
+            return BlockIdentity(
                 left,
                 [next(squares) if block.basis else [] for block in left],
                 [weights.get(index, Fraction(0)) for index in range(len(terms))],
@@ -105,7 +105,7 @@ def _solved(blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[se
 
 def find_identity(
     blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[set[int]], bool]
-) -> Identity | None:
+) -> BlockIdentity | None:
     """One in which as many blocks as possible play a part, if `useful` accepts their places. May raise `TooLarge`."""
     if sum(len(block.basis) ** 6 for block in blocks) > 2 * LARGEST_BLOCK**6:
         raise TooLarge

@@ -49,7 +49,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Identity:
+class QuotientIdentity:
     """constant + squares + multiplier·g ≡ 0. The last two are witnesses for the rule `semidefinite`."""
 
     constant: Fraction
@@ -207,7 +207,7 @@ class QuotientProgram:
             terms[product] = terms.get(product, 0) + gram[i, j] * (1 if i == j else 2) * first.size * second.size
         return Poly.sum(Poly(terms) * self._factors[axes] for axes, terms in parts.items())
 
-    def _rounded(self, grams: Sequence[Floats], margin: float) -> Identity | None:
+    def _rounded(self, grams: Sequence[Floats], margin: float) -> QuotientIdentity | None:
         """Round each factor to integers. Half the margin stays on σ's diagonal, to dominate the exact residual."""
         room, constant = round(margin / 2), Fraction(round(margin / 4))
         factors, forms = [], []
@@ -226,9 +226,9 @@ class QuotientProgram:
         multiplier = [_written(block, factor, {}) for block, factor in others if block[0].beside == INEQUALITY]
         if residual:
             return None
-        return Identity(constant, {"squares": squares, "curvatures": curvatures}, {"squares": multiplier})
+        return QuotientIdentity(constant, {"squares": squares, "curvatures": curvatures}, {"squares": multiplier})
 
-    def solve(self) -> Identity | None:
+    def solve(self) -> QuotientIdentity | None:
         for grams in self._solutions():
             margin = min(np.linalg.eigvalsh(gram)[0] for gram in grams[: self._count])
             if margin > LEAST_MARGIN:

@@ -2,25 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import log2
 
 from ...checker.core.poly import Monomial, Poly
-
-
-def _log(value: Fraction) -> float:
-    return log2(abs(value.numerator)) - log2(value.denominator)
+from ..numbers import log2
 
 
 def natural_lengths(loss: Poly, variables: Sequence[str]) -> dict[str, float]:
     """For each variable, the log₂ of a length from which on the terms of highest degree outweigh the others."""
-    pure = {m[0][0]: -_log(v) / m[0][1] for m, v in sorted(loss.terms.items()) if len(m) == 1 and m[0][0] in variables}
+    pure = {m[0][0]: -log2(v) / m[0][1] for m, v in sorted(loss.terms.items()) if len(m) == 1 and m[0][0] in variables}
     lengths = dict.fromkeys(variables, 0.0)
     if len(pure) == len(variables):
         lengths = {name: round(length - min(pure.values())) for name, length in pure.items()}
     sizes: dict[int, float] = {}
     for monomial, value in loss.terms.items():
         degree = sum(power for name, power in monomial if name in lengths)
-        size = _log(value) + sum(power * lengths.get(name, 0) for name, power in monomial)
+        size = log2(value) + sum(power * lengths.get(name, 0) for name, power in monomial)
         sizes[degree] = max(size, sizes.get(degree, size))
     top = max(sizes, default=0)
     common = max(((size - sizes[top]) / (top - degree) for degree, size in sizes.items() if degree < top), default=0)
@@ -29,7 +25,7 @@ def natural_lengths(loss: Poly, variables: Sequence[str]) -> dict[str, float]:
 
 def scale(poly: Poly, lengths: Mapping[str, float]) -> Fraction:
     """The power of two that brings the polynomial to about 1 at these lengths."""
-    sizes = (_log(v) + sum(k * lengths.get(name, 0) for name, k in m) for m, v in poly.terms.items())
+    sizes = (log2(v) + sum(k * lengths.get(name, 0) for name, k in m) for m, v in poly.terms.items())
     return Fraction(2) ** -round(max(sizes, default=0))
 
 

@@ -88,7 +88,9 @@ class Terrain:
         weights /= (size := np.abs(weights[1:]).max())
         for digits in range(MOST_DIGITS):
             if (rows @ np.round(weights, digits) * size).min() > 0.7:
-                yield Poly.sum(m * _rounded(weight, digits) for m, weight in zip(monomials, weights, strict=True))
+                yield Poly.sum(
+                    m * round(Fraction(weight), digits) for m, weight in zip(monomials, weights, strict=True)
+                )
                 return
 
     def _thinned(self, points: Floats) -> Floats:
@@ -98,11 +100,7 @@ class Terrain:
         """A point with short coordinates near this one that meets the conditions, as a vector."""
         first = -floor(log10(self._lengths.max()))
         for digits in range(first, first + MOST_DIGITS):
-            values = {name: _rounded(x, digits) for name, x in zip(self._names, point, strict=True)}
+            values = {name: round(Fraction(x), digits) for name, x in zip(self._names, point, strict=True)}
             if all(atom.substitute(values).truth for atom in conditions):
                 return Poly.sum(unit(name) * value for name, value in values.items())
         return None
-
-
-def _rounded(value: float, digits: int) -> Fraction:
-    return round(Fraction(value), digits)

@@ -48,7 +48,7 @@ class _Guess:
     start: Floats
 
 
-class _Search:
+class _TrapSearch:
     def __init__(self, derivation: Derivation, samples: Sequence[Sample]) -> None:
         self._derivation, self._system, self._samples = derivation, derivation.context.system, samples
         self._terrain, self._surfaces = Terrain(self._system), invariant_surfaces(self._system)
@@ -123,7 +123,7 @@ def prove_stays_above(derivation: Derivation) -> StaysAbove:
     if not samples or samples[-1].loss - samples[0].loss <= samples[-1].error:
         raise Undecided("in floating point, no two descents from random starts end at different losses")
     with suppress(Refusal, ValueError, *NUMERICAL_FAILURES), np.errstate(all="ignore"):
-        search = _Search(derivation, samples)
+        search = _TrapSearch(derivation, samples)
         for count, guess in zip(range(MOST_PROOFS), search.guesses(), strict=False):
             progress("seeking a trap above the least loss", count, MOST_PROOFS)
             with suppress(Undecided):

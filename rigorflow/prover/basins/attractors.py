@@ -20,7 +20,7 @@ from ...checker.tubes.orbits import rounded
 from ...checker.tubes.series import shape_of
 from ...checker.tubes.tube import Piece
 from ..derivation import Derivation
-from ..orbits.numbers import log2, short_above
+from ..numbers import log2, short_above
 from ..orbits.pieces import least_rate, written_piece
 from ..orbits.rest import nearby_minimum, resting_piece
 from ..orbits.track import Track

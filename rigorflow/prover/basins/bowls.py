@@ -15,8 +15,8 @@ from ...checker.tubes.bowls import DEGREE
 from ...checker.tubes.field import Functions
 from ...checker.tubes.series import shape_of
 from ...runtime.deadline import checkpoint
+from ..numbers import short_above
 from ..orbits.floats import Array, Layers
-from ..orbits.numbers import short_above
 from .batches import OPENING_UNIT, BatchProgram, Slips, split, starts_of
 
 MOST_VARIABLES = 3  # the cells of a bowl grow exponentially in number with the dimension

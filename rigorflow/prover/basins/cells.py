@@ -12,11 +12,11 @@ from ...checker.enclosures.trees import batches
 from ...checker.tubes.series import shape_of
 from ..orbits.pieces import written_piece
 from .batches import BatchProgram
-from .march import Effort, Limits, March, Plan, Position, Trail, exact_piece
+from .march import Limits, March, MarchEffort, Plan, Position, Trail, exact_piece
 from .pieces import BatchField
 
-TUBE = Effort(degree=4, order=8, tolerance=1e-3, slack=1.0)
-SAMPLE = Effort(degree=0, order=8, tolerance=1e-7, slack=1.0)
+TUBE = MarchEffort(degree=4, order=8, tolerance=1e-3, slack=1.0)
+SAMPLE = MarchEffort(degree=0, order=8, tolerance=1e-7, slack=1.0)
 MOST_CELLS = 128
 MOST_FLOATS = 2**22
 
@@ -28,7 +28,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CellReport:
     tube: dict[str, object] | None = None
     limits: Limits | None = None
     minimum: Position | None = None  # one that has no well yet
@@ -52,18 +52,18 @@ def _samples(plan: Plan, cell: Box) -> Iterator[Box]:
         yield tuple((value, value) for value in point)
 
 
-def _with_tube(field: BatchField, effort: Effort, trail: Trail) -> Outcome:
+def _with_tube(field: BatchField, effort: MarchEffort, trail: Trail) -> CellReport:
     pieces = [written_piece(exact_piece(*piece)) for piece in trail.pieces]
     ending = {"pieces": pieces[:-1], "trap": pieces[-1]} if trail.limits else {"pieces": pieces, "set": trail.label}
     tube: dict[str, object] = {"degree": effort.degree, "directions": field.directions, **ending}
-    return Outcome(tube, trail.limits, written_bytes=len(str(tube)))
+    return CellReport(tube, trail.limits, written_bytes=len(str(tube)))
 
 
 @np.errstate(all="ignore")
-def examine(plan: Plan, tasks: Sequence[Task]) -> list[Outcome]:
+def examine(plan: Plan, tasks: Sequence[Task]) -> list[CellReport]:
     field = BatchField(plan.field.exact)
 
-    def march(boxes: Sequence[Box], effort: Effort) -> list[Trail]:
+    def march(boxes: Sequence[Box], effort: MarchEffort) -> list[Trail]:
         return [trail for part in batches(boxes, batch_size(plan)) for trail in March(plan, field, part, effort).run()]
 
     trails = march([task.box for task in tasks], TUBE)
@@ -77,7 +77,7 @@ def examine(plan: Plan, tasks: Sequence[Task]) -> list[Outcome]:
         if trail.label or trail.limits:
             outcomes.append(_with_tube(field, TUBE, trail))
         elif (minimum := trail.minimum or minima.get(place)) or place in hopeless:
-            outcomes.append(Outcome(minimum=minimum))
+            outcomes.append(CellReport(minimum=minimum))
         else:
-            outcomes.append(Outcome(axis=sorted(plan.plane)[trail.effects[1] > trail.effects[0]]))
+            outcomes.append(CellReport(axis=sorted(plan.plane)[trail.effects[1] > trail.effects[0]]))
     return outcomes

@@ -42,7 +42,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Effort:
+class MarchEffort:
     degree: int  # in ξ; 0 for single orbits
     order: int  # in time
     tolerance: float  # the error that a piece may add, relative to the width of the cell's image
@@ -90,7 +90,7 @@ def _short(lengths: Array) -> Array:
 
 
 class March:
-    def __init__(self, plan: Plan, field: BatchField, cells: Sequence[Box], effort: Effort) -> None:
+    def __init__(self, plan: Plan, field: BatchField, cells: Sequence[Box], effort: MarchEffort) -> None:
         self.plan, self.field, self.effort, self.shape = plan, field, effort, shape_of(2, effort.degree)
         self.goals = plan.field.goals and BatchGoals(plan.field.goals)
         sides = np.array(cells, dtype=float)

@@ -18,7 +18,7 @@ from ..derivation import Derivation
 from ..orbits.proof import facts_about, tube_field_of
 from ..orbits.tube_field import TubeField
 from .attractors import Attractor, families, introduce, numbered, well_at, with_bowl
-from .cells import Outcome, Task, batch_size, examine
+from .cells import CellReport, Task, batch_size, examine
 from .forecasts import Forecast, Forecaster
 from .march import Plan, same_point
 
@@ -35,7 +35,7 @@ STOPS = {TIME_LIMIT: "time-limit", WORKERS_DIE: "workers"}
 class PlaneCell:
     box: Box
     cuts: dict[int, int]  # for each axis of the plane
-    outcome: Outcome = field(default_factory=Outcome)
+    outcome: CellReport = field(default_factory=CellReport)
     axis: int | None = None
     halves: Sequence["PlaneCell"] = ()
 
@@ -63,7 +63,7 @@ class PlaneSearch:
         self._written_bytes = 0
         self._reached_depth = False
 
-    def _add_wells(self, outcomes: Sequence[Outcome]) -> None:
+    def _add_wells(self, outcomes: Sequence[CellReport]) -> None:
         known = list(self.plan.known)
         for position in (outcome.minimum for outcome in outcomes if outcome.minimum is not None):
             if not any(same_point(position, other) for other in known):
@@ -98,10 +98,10 @@ class PlaneSearch:
         spans = [(cell.box, MARGIN if min(cell.cuts.values()) < self.depth else LAST_MARGIN) for cell in cells]
         return Forecaster(self.derivation.context.system, goals, self.plan.plane).forecasts(spans)
 
-    def _round(self, cells: Sequence[PlaneCell]) -> list[tuple[PlaneCell, Outcome]]:
+    def _round(self, cells: Sequence[PlaneCell]) -> list[tuple[PlaneCell, CellReport]]:
         """The outcomes on these cells, or on fewer if the work was stopped."""
         forecasts = list(zip(cells, self._forecasts(cells), strict=True))
-        outcomes = [(cell, Outcome(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
+        outcomes = [(cell, CellReport(axis=forecast.cut)) for cell, forecast in forecasts if forecast.cut is not None]
         hopeful = [(cell, forecast) for cell, forecast in forecasts if forecast.cut is None]
         tasks = [
             Task(cell.box, sum(cell.cuts.values()) in DOUBTS and not forecast.arrives) for cell, forecast in hopeful

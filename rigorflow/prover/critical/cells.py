@@ -43,7 +43,8 @@ class Refinement:
     guesses: list[Vector] = field(default_factory=list)
 
 
-def _monomials(equations: Equations, points: Array) -> Array:
+def monomial_values(equations: Equations, points: Array) -> Array:
+    """A row for each monomial, where the points are columns."""
     values = np.ones((len(equations.monomials), points.shape[1]), dtype=points.dtype)
     for index, divisor, axis in equations.factors:
         values[index] = values[divisor] * points[axis]
@@ -63,7 +64,7 @@ def _exactly(equations: Equations, cells: Sequence[Cell]) -> Expanded:
     centres, radii, scales = (np.array(part, dtype=object).T for part in zip(*cells, strict=True))
     top = max(equations.degrees)
     powers = [scales ** (top - degree) for degree in range(top + 1)]
-    sizes = _monomials(equations, radii)
+    sizes = monomial_values(equations, radii)
     terms = np.zeros((len(sizes), len(equations.rows), len(cells)), dtype=object)
     for number, row in enumerate(equations.rows):
         values = {index: coefficient * powers[equations.degrees[index]] for index, coefficient in row}
@@ -88,10 +89,10 @@ def _in_floats(equations: Equations, coefficients: Array, centres: Array, radii:
     for centre, pairs in zip(centres, equations.shifts, strict=True):
         for divisor, index in pairs:
             terms[divisor] += centre * terms[index]
-    terms *= _monomials(equations, radii)[:, None, :]
+    terms *= monomial_values(equations, radii)[:, None, :]
     exponents = np.frexp(np.abs(terms).max(axis=0))[1]
     # No sum on the way exceeds this, and each term is rounded a few times for each degree.
-    magnitudes = np.abs(coefficients).T @ _monomials(equations, np.abs(centres) + radii)
+    magnitudes = np.abs(coefficients).T @ monomial_values(equations, np.abs(centres) + radii)
     errors = 8 * (2 + max(equations.degrees)) * EPSILON * np.ldexp(magnitudes, -exponents)
     return Expanded(np.ldexp(terms, -exponents).transpose(2, 1, 0), exponents.T.astype(int), errors.T)
 

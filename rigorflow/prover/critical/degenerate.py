@@ -19,7 +19,7 @@ from ...runtime.deadline import checkpoint
 from .confinement import face_trees
 from .ideal import CriticalIdeal
 from .lemmas import Lemmas
-from .numbers import Vector, bits_for, rounded
+from .numbers import Vector, bits_for
 from .points import PointProver
 from .zeros import BlowUp, Deflation, Solver, Zero
 
@@ -73,7 +73,7 @@ def _deflation(ideal: CriticalIdeal, family: Family) -> Deflation:
 
 def _approximations(family: Family, index: int) -> Iterator[tuple[Vector, int]]:
     for places in PLACES:
-        yield tuple(rounded(x, places + 2) for x in family.real_points(bits_for(places + 4))[index]), places
+        yield tuple(round(x, places + 2) for x in family.real_points(bits_for(places + 4))[index]), places
 
 
 def _deflated(ideal: CriticalIdeal, family: Family, index: int, shared: Deflation) -> Zero | None:

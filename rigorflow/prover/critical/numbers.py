@@ -33,10 +33,6 @@ def tenth_power(places: int) -> Fraction:
     return Fraction(10) ** -places
 
 
-def rounded(value: Fraction, places: int) -> Fraction:
-    return round(value / tenth_power(places)) * tenth_power(places)
-
-
 def widened(interval: Side, places: int) -> Side:
     """The least interval around this one whose ends have so many decimal places."""
     unit = tenth_power(places)

@@ -10,7 +10,7 @@ from ...checker.core.context import Box
 from ...checker.enclosures.intervals import within
 from ...runtime.deadline import checkpoint
 from ...runtime.progress import progress
-from .cells import Array
+from .cells import Array, monomial_values
 from .numbers import Vector
 from .zeros import Solver, ZeroSet
 
@@ -34,9 +34,7 @@ class _FloatSystem:
         self.batch = max(1, BATCH_ENTRIES // max(self._matrix.shape))
 
     def _linearised(self, points: Array) -> tuple[Array, Array]:
-        monomials = np.ones((len(self._equations.monomials), len(points)))
-        for index, divisor, axis in self._equations.factors:
-            monomials[index] = monomials[divisor] * points[:, axis]
+        monomials = monomial_values(self._equations, points.T)
         entries = np.nan_to_num(self._matrix @ monomials, posinf=0, neginf=0).T
         return entries[:, : self.size], entries[:, self.size :].reshape(-1, self.size, self.size)
 

@@ -23,7 +23,7 @@ from ...errors import Undecided
 from ...exact.conversions import to_arb, to_fraction
 from ...runtime.deadline import checkpoint
 from ...runtime.precision import precision
-from .numbers import Vector, bits_for, magnitude, nearest_float, rounded, tenth_power
+from .numbers import Vector, bits_for, magnitude, nearest_float, tenth_power
 
 Inverse = list[list[int]]
 NEWTON_STEPS = 30
@@ -214,7 +214,7 @@ class Solver:
                 if not all(value.is_finite() for value in point):
                     return None
                 if all(abs(step) < tolerance for step in steps):
-                    return tuple(rounded(to_fraction(value), places + 2) for value in point)
+                    return tuple(round(to_fraction(value), places + 2) for value in point)
         return None
 
     def _inverse(self, point: Vector, free: Sequence[int], places: int) -> Inverse | None:
@@ -257,7 +257,7 @@ class Solver:
         grid = 1 - floor(reach)
         for shrink in (1, 2, 8):
             radius = floor(10 ** (reach + grid)) * tenth_power(grid) / shrink
-            box = tuple((centre - radius, centre + radius) for centre in (rounded(x, grid + 1) for x in point))
+            box = tuple((centre - radius, centre + radius) for centre in (round(x, grid + 1) for x in point))
             if self.equations.isolates(inverse, box):
                 return Zero(point, box, inverse)
         return None
@@ -300,7 +300,7 @@ class Solver:
         point, radius = self.refine(zero.point, places + 2), tenth_power(places)
         for fixed in (self._exact_coordinates(point, places + 1, special), {}) if point else ():
             free = [axis for axis in range(self.size) if axis not in fixed]
-            centre = [rounded(value, places + 1) for value in point or ()]
+            centre = [round(value, places + 1) for value in point or ()]
             box = tuple((fixed[i], fixed[i]) if i in fixed else (c - radius, c + radius) for i, c in enumerate(centre))
             inverse = self._inverse(zero.point, free, zero.places + PLACES[0])
             if inverse is not None and within(box, zero.box) and self.equations.isolates(inverse, box):

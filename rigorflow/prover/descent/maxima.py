@@ -17,7 +17,8 @@ from ..analysis.identities import NUMERICAL_FAILURES, WORK_PER_PROGRAM
 from ..analysis.programs import Block, SemidefiniteProgram
 from ..analysis.rounding import exact_squares
 from ..analysis.scales import Parities, natural_lengths, scale
-from .numbers import constant_term, root_above, rounded
+from ..numbers import short_above
+from .numbers import constant_term, root_above
 
 MARGIN = 1e-7  # for polynomials that are scaled to about 1
 SLACKS = (Fraction(201, 200), Fraction(11, 10))
@@ -54,7 +55,7 @@ def _solved(function: Poly, blocks: Sequence[tuple[Poly, Block]], unit: Fraction
     weight, constant = len(program.columns) - 2, len(program.columns) - 1
     least = max(program.leanest(len(blocks), MARGIN, weight).unknowns[constant], MARGIN)
     for slack in SLACKS:
-        value = rounded(Fraction(least) * slack / unit, upward=True)
+        value = short_above(Fraction(least) * slack / unit)
         if parts := exact_squares(program, len(blocks), {weight: Fraction(1), constant: value * unit}):
             squares = [
                 Square(square.weight * ratio(block.factor, condition) / unit, square.base, (condition,))
@@ -117,7 +118,7 @@ def _on_the_ball(function: Poly, variables: Sequence[str], ball: Fraction) -> Ma
             squares.append(Square(multiple * count - weights.get(monomial, 0), base))
             squares.append(Square(inside * count, base, (ball - length,)))
     value = constant_term(function) + sum(multiple * ball**degree for degree, multiple in enumerate(multiples))
-    short = rounded(value, upward=True)
+    short = short_above(value)
     return Maximum(short, [*squares, Square(short - value, 1)])
 
 

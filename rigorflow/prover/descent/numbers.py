@@ -1,7 +1,6 @@
 """Short numbers on the safe side of a value."""
 
 from collections.abc import Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -9,18 +8,11 @@ from flint import fmpz
 
 from ...checker.core.poly import Poly
 from ...exact.squares import form_matrix, rank_one_parts
-
-DIGITS = 3
+from ..numbers import short_above
 
 
 def constant_term(poly: Poly) -> Fraction:
     return poly.terms.get((), Fraction(0))
-
-
-def rounded(value: Fraction, *, upward: bool, digits: int = DIGITS) -> Fraction:
-    """To so many significant digits."""
-    context = Context(prec=digits, rounding=ROUND_CEILING if upward else ROUND_FLOOR)
-    return Fraction(context.divide(Decimal(value.numerator), Decimal(value.denominator)))
 
 
 def root_above(value: Fraction, power: int) -> Fraction:
@@ -30,7 +22,7 @@ def root_above(value: Fraction, power: int) -> Fraction:
     fine = 10**6 * value.denominator
     whole = int(value * fine**power)
     root = int(fmpz(whole).root(power))
-    return rounded(Fraction(root if root**power == whole else root + 1, fine), upward=True)
+    return short_above(Fraction(root if root**power == whole else root + 1, fine))
 
 
 def spectral_radius(form: Poly, variables: Sequence[str]) -> Fraction:
@@ -40,8 +32,8 @@ def spectral_radius(form: Poly, variables: Sequence[str]) -> Fraction:
     if not largest:
         return largest
     estimate = Fraction(float(np.linalg.norm([[float(e / largest) for e in row] for row in matrix], 2))) * largest
-    size = rounded(estimate * (1 - Fraction(1, 10**9)), upward=True)
+    size = short_above(estimate * (1 - Fraction(1, 10**9)))
     negated = [[-entry for entry in row] for row in matrix]
     if rank_one_parts(matrix, -size) is None or rank_one_parts(negated, -size) is None:
-        return rounded(size * Fraction(1001, 1000), upward=True)
+        return short_above(size * Fraction(1001, 1000))
     return size

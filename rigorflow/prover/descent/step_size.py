@@ -13,10 +13,11 @@ from ...exact.squares import known
 from ...runtime.deadline import Stopped, checkpoint, unstoppable
 from ...runtime.progress import progress
 from ..derivation import Derivation
+from ..numbers import short_above, short_below
 from . import lemmas
 from .balls import ball_prover, usable_invariants
 from .maxima import maximum
-from .numbers import root_above, rounded, spectral_radius
+from .numbers import root_above, spectral_radius
 
 MOST_TRIALS = 3
 MOST_BALLS = 3
@@ -82,12 +83,12 @@ class StepSearch:
         limits = [1 / steepness]
         if fall and any(self._sizes.values()):
             limits.append(room / (2 * fall))
-        return TrappingSet(bands, ball, fall, steepness, rounded(SHORT_OF_ONE * min(limits), upward=False))
+        return TrappingSet(bands, ball, fall, steepness, short_below(SHORT_OF_ONE * min(limits)))
 
     def best_trap(self) -> TrappingSet:
         """Wider bands allow more drift, and hold steeper points. Seek the width at which both limit the step alike."""
         reach = max(abs(middle) + self._radius for middle in self._centre)
-        room, traps = rounded(reach**2 / 2, upward=True, digits=2) or Fraction(1), []
+        room, traps = short_above(reach**2 / 2, digits=2) or Fraction(1), []
         for trial in range(MOST_TRIALS):
             progress("seeking a step size", trial, MOST_TRIALS)
             try:
@@ -99,7 +100,7 @@ class StepSearch:
             needed = 2 * traps[-1].fall / traps[-1].steepness
             if not (needed and any(self._sizes.values())) or needed <= room <= 2 * needed:
                 break
-            room = rounded(needed * Fraction(6, 5), upward=True, digits=2)
+            room = short_above(needed * Fraction(6, 5), digits=2)
         return max(traps, key=lambda trap: trap.step)
 
     def conclude(self, trap: TrappingSet) -> Descends:

@@ -21,7 +21,7 @@ from ...models.problem import Problem
 from ...runtime.deadline import Stopped, checkpoint, unstoppable
 from ...runtime.progress import progress
 from ..critical.listing import Listing
-from ..critical.numbers import Vector, rounded, tenth_power, written_box, written_integers
+from ..critical.numbers import Vector, tenth_power, written_box, written_integers
 from ..critical.points import CertifiedPoint, PointProver, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
 from ..critical.symmetries import written_map
@@ -94,7 +94,7 @@ def _search_chart(solver: Solver, box: Box) -> Subdivision:
 
 def in_standard_box(prover: PointProver, zero: Zero) -> Zero:
     """The zero in a box of radius 10⁻⁵ if that will do, so that a statement does not change with the search."""
-    centre, radius = (rounded(value, 6) for value in zero.point), tenth_power(5)
+    centre, radius = (round(value, 6) for value in zero.point), tenth_power(5)
     box = tuple((value - radius, value + radius) for value in centre)
     return replace(zero, box=box) if prover.solver.equations.isolates(zero.inverse, box) else zero
 

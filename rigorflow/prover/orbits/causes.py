@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...runtime.deadline import TIME_LIMIT, stopped
+from ..numbers import log2
 from .floats import as_floats
-from .numbers import log2
 from .track import Track
 
 NARROW_BITS = 20

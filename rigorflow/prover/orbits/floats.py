@@ -11,7 +11,7 @@ from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.field import Field
 from ...checker.tubes.program import Product, Program
 from ...checker.tubes.series import Series, Shape
-from .numbers import trimmed
+from ..numbers import trimmed
 
 Array = NDArray[np.floating[Any]]
 

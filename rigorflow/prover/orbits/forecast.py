@@ -9,9 +9,9 @@ import numpy as np
 from ...checker.tubes.curves import GUARD_BITS, at_time
 from ...checker.tubes.series import Majorant
 from ...checker.tubes.tube import Band, Piece, Tube, final_error
+from ..numbers import log2, short_above, short_power
 from .collocation import FLOAT_COUNT, Rough, continued, refined_curve, rough_curve
 from .floats import Array, as_curve, as_floats
-from .numbers import log2, short_above, short_power
 from .pieces import Fitted
 from .tube_field import TubeField
 

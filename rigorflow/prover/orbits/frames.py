@@ -13,8 +13,8 @@ from numpy.polynomial.chebyshev import chebfit, chebpts1, chebvander
 from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series, Shape
+from ..numbers import short_above
 from .floats import Array, as_curve
-from .numbers import short_above
 
 MOST_VARIABLES = 12  # the checker's work on a frame grows as the cube
 MOST_TIMES = 32

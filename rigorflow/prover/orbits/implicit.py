@@ -16,9 +16,9 @@ from ...checker.tubes.series import Series
 from ...checker.tubes.tube import Band, Piece, Tube
 from ...exact.conversions import to_fmpq
 from ...runtime.deadline import checkpoint
+from ..numbers import log2, trimmed
 from .floats import Array
 from .frames import hessian_series
-from .numbers import log2, trimmed
 from .pieces import Fitted, fit
 
 MOST_UNKNOWNS = 1_200

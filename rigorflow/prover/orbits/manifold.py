@@ -13,7 +13,7 @@ from ...checker.tubes.orbits import Request
 from ...checker.tubes.tube import Band
 from ...runtime.deadline import Stopped
 from ...runtime.progress import progress
-from .numbers import clipped, log2, short_above
+from ..numbers import clipped, log2, short_above
 from .residuals import find_residuals
 from .runs import MOST_PIECES_TO_A_LIMIT, is_late, run_to_end
 from .search import MOST_EXTRA_BITS, BoxSearch, Found, bits_for, is_wide

@@ -14,8 +14,8 @@ from ...checker.tubes.curves import GUARD_BITS, at_time
 from ...checker.tubes.field import FieldAlong
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import Band, Piece, Tube, final_error
+from ..numbers import clipped, log2, short_above
 from .frames import framed_rate
-from .numbers import clipped, log2, short_above
 
 ATTEMPTS = 5
 STIFF_BITS = 6

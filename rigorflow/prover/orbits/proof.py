@@ -18,9 +18,9 @@ from ...checker.tubes.orbits import Orbit, Request, enclose_constants, orbit, re
 from ...errors import Undecided
 from ...runtime.deadline import Deadline, stopped, unstoppable, within
 from ..derivation import Derivation, Pending
+from ..numbers import log2, short_above
 from .causes import cause
 from .manifold import find_settling
-from .numbers import log2, short_above
 from .search import Found, find_tubes
 from .tube_field import TubeField, balanced_weight
 

@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from ...checker.tubes.curves import GUARD_BITS
+from ..numbers import log2
 from .floats import Array, as_curve, as_floats
 from .frames import hessian_series
 from .implicit import correction
-from .numbers import log2
 from .pieces import Fitted, fit
 from .track import FLOAT_BITS, Track
 

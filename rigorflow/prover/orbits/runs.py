@@ -11,7 +11,7 @@ import numpy as np
 from ...checker.core.limits import Refusal
 from ...runtime.deadline import Stopped, checkpoint
 from ...runtime.progress import progress
-from .numbers import clipped, log2
+from ..numbers import clipped, log2
 from .rest import Minimum, nearby_minimum, resting_piece
 from .track import Track
 

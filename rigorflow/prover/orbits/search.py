@@ -10,8 +10,8 @@ from itertools import product
 from ...checker.core.context import Box
 from ...checker.tubes.cover import halves
 from ...checker.tubes.orbits import Request
+from ..numbers import log2
 from .causes import cause
-from .numbers import log2
 from .runs import EXTRA_PIECES, run_to_limit, run_until
 from .track import FLOAT_BITS, Track
 from .tube_field import TubeField

@@ -17,8 +17,8 @@ from ...checker.tubes.program import Product
 from ...checker.tubes.series import Series
 from ...checker.tubes.tube import Band
 from ...runtime.deadline import checkpoint
+from ..numbers import log2, trimmed
 from .floats import Array, FloatField, as_curve, as_floats
-from .numbers import log2, trimmed
 from .tube_field import TubeField
 
 

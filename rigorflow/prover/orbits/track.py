@@ -14,10 +14,10 @@ from ...checker.core.limits import Refusal
 from ...checker.tubes.curves import GUARD_BITS
 from ...checker.tubes.tube import Piece, Tube
 from ...runtime.tasks import run_apart
+from ..numbers import clipped, log2, short_power
 from .floats import Array, as_floats
 from .forecast import PieceForecaster, Target
 from .implicit import implicit_piece
-from .numbers import clipped, log2, short_power
 from .pieces import Fitted, fit, written_piece
 from .taylor import Expansion, FloatExpansion, IntegerExpansion
 from .tube_field import TubeField

@@ -11,8 +11,8 @@ from ...checker.core.system import System
 from ...checker.tubes.field import Field
 from ...checker.tubes.goals import Goals
 from ...checker.tubes.program import Product, Sum
+from ..numbers import log2
 from .floats import FloatField
-from .numbers import log2
 
 MOST_EXTENT = 150
 

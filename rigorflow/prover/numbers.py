@@ -1,6 +1,7 @@
 """Sizes as logarithms, since errors may be far below the range of a float, and short numbers for witnesses."""
 
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from fractions import Fraction
 
 
@@ -17,12 +18,17 @@ def clipped(value: Fraction, largest: int = 10**6) -> float:
     return float(value) if abs(value) < largest else float(largest if value > 0 else -largest)
 
 
+def significant(value: Fraction, digits: int, rounding: str = ROUND_HALF_EVEN) -> Fraction:
+    """The value to so many significant digits."""
+    return Fraction(Context(prec=digits, rounding=rounding).divide(value.numerator, value.denominator))
+
+
 def short_above(value: Fraction, digits: int = 3) -> Fraction:
-    """A decimal with about so many significant digits that is at least the value."""
-    if not value:
-        return value
-    unit = Fraction(10) ** (math.floor(log2(value) * math.log10(2)) + 1 - digits)
-    return math.ceil(value / unit) * unit
+    return significant(value, digits, ROUND_CEILING)
+
+
+def short_below(value: Fraction, digits: int = 3) -> Fraction:
+    return significant(value, digits, ROUND_FLOOR)
 
 
 def trimmed(coefficients: list[int]) -> list[int]:
