@@ -16,7 +16,8 @@ from .numbers import midpoint, written_box
 from .points import PointProver, fresh_labels
 from .subdivision import Subdivision
 from .symmetries import with_images, written_map
-from .zeros import BoxIndex, Zero
+from .zero_sets import BoxIndex
+from .zeros import Zero
 
 EDGE_PLACES = (0, 100, 1000)
 CLEARANCE = Fraction(1, 10**10)

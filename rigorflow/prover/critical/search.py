@@ -25,7 +25,8 @@ from .points import PointProver
 from .starts import add_zeros_from_starts
 from .subdivision import TOO_DEEP, TOO_MANY, TOO_MANY_POINTS, Subdivision, default_depth, default_width, subdivide
 from .symmetries import find_symmetries
-from .zeros import Zero, ZeroSet
+from .zero_sets import ZeroSet
+from .zeros import Zero
 
 # With an invariant and no leaf, or with no bound, a continuum is likely, and is not worth following far.
 QUICK_WIDTH = 4_000

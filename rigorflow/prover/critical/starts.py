@@ -10,9 +10,10 @@ from ...checker.core.context import Box
 from ...checker.enclosures.intervals import within
 from ...runtime.deadline import checkpoint
 from ...runtime.progress import progress
-from .cells import Array, monomial_values
+from .expansions import Array, monomial_values
 from .numbers import Vector
-from .zeros import Solver, ZeroSet
+from .zero_sets import ZeroSet
+from .zeros import Solver
 
 STEPS = 60
 STARTS_PER_VARIABLE = 32

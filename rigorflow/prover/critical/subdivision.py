@@ -22,7 +22,8 @@ from ...runtime.tasks import run_tasks
 from .cells import Branch, Refiner, holder_numbers
 from .numbers import written_integers
 from .remainder import ancestors, cut_off, enclosing_boxes
-from .zeros import Zero, ZeroSet
+from .zero_sets import ZeroSet
+from .zeros import Zero
 
 TOO_DEEP = "the subdivision reached its limit on depth"
 TOO_MANY = "the subdivision reached its limit on cells"

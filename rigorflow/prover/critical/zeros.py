@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, takewhile
-from math import ceil, floor, inf, log10
+from math import ceil, floor, log10
 
-import numpy as np
 from flint import arb, arb_mat
 
 from ...checker.core.context import Box
@@ -17,17 +15,15 @@ from ...checker.core.poly import Poly
 from ...checker.enclosures.equations import Equations
 from ...checker.enclosures.integers import largest_bits
 from ...checker.enclosures.intervals import is_point, within
-from ...checker.enclosures.symmetries import Symmetry
 from ...checker.enclosures.taylor import Cell
 from ...errors import Undecided
 from ...exact.conversions import to_arb, to_fraction
 from ...runtime.deadline import checkpoint
 from ...runtime.precision import precision
-from .numbers import Vector, bits_for, magnitude, nearest_float, tenth_power
+from .numbers import Vector, bits_for, magnitude, tenth_power
 
 Inverse = list[list[int]]
 NEWTON_STEPS = 30
-MOST_FAILURES = 6  # of Newton's method, on one batch of guesses
 # A zero that is hard to tell from its neighbours is tried again with more places.
 PLACES = (24, 96, 384)
 
@@ -68,111 +64,6 @@ class Zero:
 
     def holds(self, point: Vector) -> bool:
         return all(low <= value <= high for value, (low, high) in zip(point, self.box, strict=True))
-
-
-class BoxIndex:
-    """Many boxes, of which floats pick out the few that may hold a point."""
-
-    def __init__(self, boxes: Iterable[Box] = ()) -> None:
-        self.boxes: list[Box] = []
-        self._ends = np.zeros((0, 0, 2))
-        for box in boxes:
-            self.append(box)
-
-    def append(self, box: Box) -> None:
-        ends = np.array([[[nearest_float(end) for end in side] for side in box]])
-        self._ends = np.concatenate([self._ends, ends]) if self.boxes else ends
-        self.boxes.append(box)
-
-    def near(self, point: Vector) -> list[int]:
-        """The numbers of all boxes that hold the point, and perhaps of others. Rounding keeps the order of numbers."""
-        if not self.boxes:
-            return []
-        floats = np.array([nearest_float(value) for value in point])
-        inside = (self._ends[:, :, 0] <= floats) & (floats <= self._ends[:, :, 1])
-        return list(map(int, np.flatnonzero(inside.all(axis=1))))
-
-
-def _image(zero: Zero, symmetry: Symmetry) -> Zero:
-    """A symmetry of a loss permutes the partial derivatives as it does the variables."""
-    point = tuple(zero.point[source] if sign > 0 else -zero.point[source] for sign, source in symmetry.pairs)
-    pairs = symmetry.pairs if zero.inverse else ()
-    inverse = [[a * b * zero.inverse[i][j] for b, j in pairs] for a, i in pairs]
-    return replace(zero, point=point, box=symmetry.image(zero.box), inverse=inverse)
-
-
-class ZeroSet:
-    """Different zeros, and their images under the symmetries. If more are sought, `isolate` makes one of a guess.
-
-    A set that is `full` takes no more, and may lack some images.
-    """
-
-    def __init__(
-        self, isolate: Callable[[Vector], Zero | None] | None, zeros: Iterable[Zero] = (), most: float = inf
-    ) -> None:
-        self._isolate, self._zeros, self._most = isolate, list(zeros), most
-        self._index = BoxIndex(zero.box for zero in self._zeros)
-        self.symmetries: Sequence[Symmetry] = ()
-
-    def __iter__(self) -> Iterator[Zero]:
-        return iter(self._zeros)
-
-    def __len__(self) -> int:
-        return len(self._zeros)
-
-    @property
-    def full(self) -> bool:
-        return len(self) >= self._most
-
-    @property
-    def seeks_more(self) -> bool:
-        return self._isolate is not None and not self.full
-
-    def holds(self, point: Vector) -> bool:
-        return any(self._zeros[number].holds(point) for number in self._index.near(point))
-
-    def _images(self, first: Zero) -> Iterator[Zero]:
-        """The zero, and then its other images."""
-        key = tuple(value.as_integer_ratio() for value in first.point)
-        seen, waiting = {key}, [(first, key)]
-        yield first
-        for zero, ratios in waiting:
-            for symmetry in self.symmetries:
-                key = tuple((sign * ratios[source][0], ratios[source][1]) for sign, source in symmetry.pairs)
-                if key not in seen:
-                    seen.add(key)
-                    if not self.holds((image := _image(zero, symmetry)).point):
-                        waiting.append((image, key))
-                        yield image
-
-    def keep_symmetric(self, symmetries: Sequence[Symmetry]) -> None:
-        """Use these symmetries from now on, unless a zero has a proof, which has no image."""
-        if not any(zero.proof for zero in self._zeros):
-            self.symmetries = symmetries
-            for zero in list(self._zeros):
-                self._extend(islice(self._images(zero), 1, None))
-
-    def _extend(self, zeros: Iterable[Zero]) -> None:
-        for zero in takewhile(lambda _: not self.full, zeros):
-            self._zeros.append(zero)
-            self._index.append(zero.box)
-
-    def add(self, zero: Zero) -> None:
-        if not self.holds(zero.point):
-            if zero.proof is not None:
-                self.symmetries = ()
-            self._extend(self._images(zero))
-
-    def add_near(self, guesses: Iterable[Vector], most_failures: int = MOST_FAILURES) -> None:
-        for guess in guesses:
-            if self._isolate is None or self.full or not most_failures:
-                return
-            if not self.holds(guess):
-                count = len(self)
-                if found := self._isolate(guess):
-                    self.add(found)
-                if len(self) == count:
-                    most_failures -= 1
 
 
 class Solver:

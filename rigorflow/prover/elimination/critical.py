@@ -25,7 +25,8 @@ from ..critical.numbers import Vector, tenth_power, written_box, written_integer
 from ..critical.points import CertifiedPoint, PointProver, enclose_exact_point, fresh_labels
 from ..critical.subdivision import Subdivision, subdivide
 from ..critical.symmetries import written_map
-from ..critical.zeros import Solver, Zero, ZeroSet
+from ..critical.zero_sets import ZeroSet
+from ..critical.zeros import Solver, Zero
 from ..derivation import Derivation
 from .continuum import describe_sphere, name_set, solved_equations
 from .reduced import Splitting, with_pivot
