@@ -86,10 +86,10 @@ def test_sigterm_makes_basins_write_what_it_has(command, monkeypatch, tmp_path):
     examine = search.examine
 
     def terminated_at_the_first_tube(*arguments):
-        report = examine(*arguments)
-        if report.tube and not stopped():
+        reports = examine(*arguments)
+        if any(report.tube for report in reports) and not stopped():
             signal.raise_signal(signal.SIGTERM)
-        return report
+        return reports
 
     monkeypatch.setattr(search, "examine", terminated_at_the_first_tube)
     loss, out = tmp_path / "loss.toml", tmp_path / "part.json"
