@@ -122,6 +122,12 @@ def test_built_in_systems():
     assert answers(rigorflow.analyze("icl-full")) == (True, True, None, None)
 
 
+def test_the_least_loss_of_the_scalar_model_is_a_number_where_its_length_is():
+    # It is −1/(2α), with α = 1 + 2/N.
+    assert rigorflow.analyze("icl-1d", set={"N": 3}).to_json()["least_loss"] == ["-0.3", "-0.3"]
+    assert rigorflow.analyze("icl-1d", set={"N": "symbolic"}).least_loss is None
+
+
 def test_the_certificate_gives_the_same_result(command, tmp_path):
     path, out = tmp_path / "camel.toml", tmp_path / "camel.json"
     path.write_text(f'variables = ["x", "y"]\nloss = "{CAMEL}"')

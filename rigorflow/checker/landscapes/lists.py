@@ -3,16 +3,19 @@
 from dataclasses import dataclass
 
 from ..core.context import Region
-from ..core.limits import Refusal, demand
+from ..core.limits import demand
 from ..core.poly import Poly
 from ..core.step import Fact, Step, rule
 from ..core.wording import Wording, box_words
 from ..dynamics.sets import Level
 from ..dynamics.stability import Attracts
 from ..dynamics.theorems import CENTRE_STABLE
-from ..enclosures.intervals import Interval, minimum
+from ..enclosures.intervals import Interval, Ranges, minimum
 from ..enclosures.minima import require_minima_among
 from ..enclosures.points import Enclosed
+from ..enclosures.symbols import enclose_symbols
+
+BITS, PLACES = 128, 20  # for a loss that is given by square roots
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,10 @@ class LeastLoss(Fact):
 def _loss_at(step: Step, region: Region) -> Interval:
     if enclosed := step.find(Enclosed, region=region):
         return enclosed.loss
-    value = step.premise(Level, region=region).value.number()
-    if value is None:
-        raise Refusal(f"the loss at {region.label} is not a number")
-    return Interval.of(value)
+    context, value = step.context, step.premise(Level, region=region).value
+    demand(context.depends_on(value) <= context.definitions.keys(), f"the loss at {region.label} is not a number")
+    loss = Ranges(enclose_symbols(context, {}, [value], BITS, keep_points=True))(value)
+    return loss if loss.is_point else loss.outward(10**PLACES)
 
 
 @rule("least-loss", CENTRE_STABLE)

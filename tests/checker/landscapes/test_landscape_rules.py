@@ -1,12 +1,15 @@
 """Second-order points, and where almost every orbit ends. Each refusal is of a witness with one fault."""
 
 import random
+from copy import deepcopy
 from fractions import Fraction
 
 import pytest
 import sympy
 
+from rigorflow.checker.core.context import Definition
 from rigorflow.checker.core.limits import metered
+from rigorflow.checker.core.poly import Poly
 from rigorflow.checker.dynamics.bounds import Converges
 from rigorflow.checker.dynamics.hessians import Curvature
 from rigorflow.checker.dynamics.sets import CriticalList, Level, Point
@@ -246,6 +249,13 @@ class TestLeastLoss:
             self.toy.run("landscapes.least-loss", {"sets": ["A", "C"]}, *premises)
         with refused("past the limit on work"), metered(100_000):
             self.toy.run("landscapes.least-loss", {"sets": ["A"] * 200 + ["C"]}, *premises)
+
+    def test_a_loss_that_is_given_by_a_square_root_is_enclosed(self):
+        toy = deepcopy(self.toy)
+        toy.context.add_definition(Definition("r", Poly.of(2000), Poly.of(1), root=True))
+        premises = [Level(f.region, -Poly.symbol("r")) if isinstance(f, Level) else f for f in self.premises()]
+        low, high = toy.run("landscapes.least-loss", {"sets": ["A", "C"]}, *premises).enclosure
+        assert high**2 < 2000 < low**2 and 0 < high - low < Fraction(1, 10**19) and high < 0
 
     def test_an_attractor_of_a_leaf_is_not_one_of_the_whole_space(self):
         premises = [Attracts(True, fact.region) if isinstance(fact, Attracts) else fact for fact in self.premises()]
