@@ -9,8 +9,6 @@ from pathlib import Path
 
 from rigorflow.api.prove import PROOFS
 
-ANSWERS_TO_THE_REVIEW = ["model", "remark-5.4-convergence", "remark-5.4", "remark-4.3-example", "remark-4.3"]
-
 
 def measure(*arguments):
     """Seconds and peak megabytes of one command."""
@@ -29,7 +27,5 @@ with tempfile.TemporaryDirectory() as folder:
         found, verified = measure("prove", name, "--out", folder), measure("verify", path)
         figures = " | ".join(f"{seconds:.1f} | {megabytes}" for seconds, megabytes in (found, verified))
         print(f"| `{name}` | {path.stat().st_size // 1000} | {figures} |", flush=True)
-    answers = [Path(folder, f"{name}.json") for name in (*ANSWERS_TO_THE_REVIEW, "review-checks")]
-    print(f"\nThe first six together verify in {measure('verify', *answers)[0]:.1f} s.")
-    print(f"All together verify in {measure('verify', folder)[0]:.1f} s.")
+    print(f"\nAll together verify in {measure('verify', folder)[0]:.1f} s.")
 print(f"--help takes {min(measure('--help')[0] for _ in range(5)):.2f} s, the best of five runs.")
