@@ -26,6 +26,11 @@ def _is_squarefree(poly: fmpq_poly) -> bool:
     return bool(poly.gcd(poly.derivative()).degree() < 1)
 
 
+def real_root_balls(poly: fmpq_poly) -> list[arb]:
+    """A ball around each real root, in order, at the current precision."""
+    return sorted((root.real for root, _ in poly.complex_roots() if root.imag.is_zero()), key=arb.mid)
+
+
 def _applied(poly: fmpq_poly, matrix: fmpq_mat, vectors: fmpq_mat) -> fmpq_mat:
     """poly(matrix) · vectors."""
     total = 0 * vectors
@@ -213,8 +218,7 @@ class Family:
 
     def _balls(self) -> list[list[arb]]:
         bottom, *tops = (arb_poly(part.coeffs()) for part in self.parts)
-        roots = [root.real for root, _ in self.minimal.complex_roots() if root.imag == 0]
-        return [[top(root) / bottom(root) for top in tops] for root in sorted(roots, key=arb.mid)]
+        return [[top(root) / bottom(root) for top in tops] for root in real_root_balls(self.minimal)]
 
     def real_points(self, bits: int) -> list[tuple[Fraction, ...]]:
         """The real solutions, each within 2^−bits, and always in the same order."""

@@ -15,6 +15,7 @@ from ...checker.core.limits import metered, work_left
 from ...checker.core.poly import Poly, monomial_degree
 from ...exact.consequences import Closure, Eliminant, eliminant
 from ...exact.conversions import to_fmpq, to_fraction
+from ...exact.solutions import real_root_balls
 from ...models.names import unused_name
 from ...runtime.precision import precision
 from ...runtime.progress import progress
@@ -51,7 +52,7 @@ def real_roots(poly: Poly) -> list[Fraction]:
         return [-coefficients.get(0, Fraction(0)) / coefficients[1]]
     dense = fmpq_poly([to_fmpq(coefficients.get(power, 0)) for power in range(poly.degree() + 1)])
     with precision(256):
-        return sorted(to_fraction(root.real) for root, _ in dense.complex_roots() if root.imag.is_zero())
+        return list(map(to_fraction, real_root_balls(dense)))
 
 
 def short_between(low: Fraction, high: Fraction) -> Fraction:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor, log2
 
 from numpy.linalg import LinAlgError
 
@@ -20,7 +19,7 @@ from ..refutation import Term
 from .ansatz import TooLarge, products
 from .faces import interior
 from .programs import Block
-from .rounding import exact_squares
+from .rounding import exact_squares, rounded_unknowns
 from .scales import Parities, scale
 
 # In the checker's units, for the exact arithmetic of one program.
@@ -91,8 +90,7 @@ def _solved(blocks: Sequence[Block], terms: Sequence[Poly], useful: Callable[[se
     left, program, centre = found
     first = program.spans[-1].stop
     for finer in (4, 256, 65536):
-        step = Fraction(2) ** floor(log2(centre.margin / finer))
-        fixed = {i: round(Fraction(centre.unknowns[i]) / step) * step for i in program.free if i >= first}
+        fixed = rounded_unknowns(centre, (i for i in program.free if i >= first), finer)
         if (parts := exact_squares(program, len(program.blocks), fixed)) is not None:
             weights, squares = dict(zip(kept, program.exactly(fixed)[first:], strict=True)), iter(parts)
             return BlockIdentity(

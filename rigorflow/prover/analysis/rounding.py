@@ -1,6 +1,6 @@
 """From a numerical solution to exact squares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import floor, log2
@@ -10,7 +10,7 @@ import numpy as np
 from ...checker.core.poly import Poly
 from ...errors import Undecided
 from ...exact.squares import Square, form_squares
-from .programs import SemidefiniteProgram
+from .programs import SemidefiniteProgram, Solution
 
 # Exact elimination gives the fewest squares, but on a larger matrix its numbers grow long.
 LARGEST_ELIMINATION = 8
@@ -40,14 +40,19 @@ def _by_dominance(matrix: list[list[Fraction]], basis: Sequence[Poly]) -> list[S
     return None if any(weight < 0 for weight, _ in squares) else [Square(weight, base) for weight, base in squares]
 
 
+def rounded_unknowns(solution: Solution, indices: Iterable[int], finer: int) -> dict[int, Fraction]:
+    """These unknowns, as multiples of a power of two that is so many times finer than the margin."""
+    step = Fraction(2) ** floor(log2(solution.margin / finer))
+    return {index: round(Fraction(solution.unknowns[index]) / step) * step for index in indices}
+
+
 def exact_squares(program: SemidefiniteProgram, count: int, fixed: Mapping[int, Fraction]) -> list[list[Square]] | None:
     """The squares of each of the first `count` blocks, with which the identity holds for the fixed unknowns."""
     solution = program.complete(count, fixed)
     if solution.margin <= 0:
         return None
     for finer in (4, 64, 4096):
-        step = Fraction(2) ** floor(log2(solution.margin / finer))
-        rounded = {index: round(Fraction(solution.unknowns[index]) / step) * step for index in program.free}
+        rounded = rounded_unknowns(solution, program.free, finer)
         unknowns, found = program.exactly(rounded | dict(fixed)), []
         for block, span in zip(program.blocks[:count], program.spans, strict=False):
             entries, indices = dict(zip(block.pairs, unknowns[span], strict=True)), range(len(block.basis))
