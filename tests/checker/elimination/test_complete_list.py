@@ -220,3 +220,15 @@ def test_a_symmetry_must_permute_the_directions():
     example.first["box"] = [["-0.25", "0.5"]]
     with refused("into one of them"):
         example.toy.run("elimination.critical-list", example.witness, *premises)
+
+
+def test_a_symmetry_must_not_hide_the_image_of_one_direction(example):
+    """This reduced loss has the critical directions b/a = 0, 1/2 and −1/2. The last is left out."""
+    points = {"P1": (2, 0, 2, 0), "P2": (-2, 0, -2, 0), "P3": (2, 1, 2, 1), "P4": (-2, -1, -2, -1)}
+    example.boxes = {label: [(Fraction(v), Fraction(v)) for v in point] for label, point in points.items()}
+    example.first |= {"box": [["-0.05", "0.05"]], "inverse": [[-1]]}
+    example.second |= {"box": [["0.45", "0.55"]], "inverse": [[1]]}
+    example.charts[0] |= {"directions": [example.first, example.second], "symmetries": [[-1]]}
+    reduced = Reduced(("a", "b"), poly("(a^2 - 4*b^2)^2"), poly("(a^2 + b^2)^2"))
+    with refused("into one of them"):
+        example.toy.run("elimination.critical-list", example.witness, reduced, *example.premises()[1:])
