@@ -1,4 +1,5 @@
 import json
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -30,3 +31,11 @@ def command(capsys):
 @pytest.fixture(params=sorted(path.stem for path in (ROOT / "certificates").glob("*.json")))
 def name_of_proof(request):
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def default_interrupt():
+    """A test run that was started in the background ignores Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

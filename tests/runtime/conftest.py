@@ -1,4 +1,3 @@
-import signal
 from types import SimpleNamespace
 
 import pytest
@@ -13,11 +12,3 @@ def clock(monkeypatch):
     for module in (deadline, progress, signals):
         monkeypatch.setattr(module, "monotonic", lambda: time.now)
     return time
-
-
-@pytest.fixture(autouse=True)
-def default_interrupt():
-    """A test run that was started in the background ignores Ctrl-C."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
