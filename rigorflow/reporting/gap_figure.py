@@ -7,8 +7,9 @@ from scipy.linalg import null_space
 from ..checker.core.section import Section
 from ..checker.dynamics.stability import Gap
 from ..checker.icl.models import derive
+from ..prover.floats import Floats
 from .figure_files import COLOURS, plain_style
-from .floats import Array, FloatFlow, constant
+from .floats import FloatFlow, constant
 
 EXAMPLE = {"name": "icl-simplified", "N": 1, "cov": [["1", "0"], ["0", "2"]]}
 BOUND = {"color": "black", "linestyle": "--", "linewidth": 1.0}
@@ -22,7 +23,7 @@ def gap_figure(section: Section) -> Figure:
     plane = null_space(c[None, :])
     least, *_, greatest = (plane @ np.linalg.eigh(plane.T @ Q @ plane)[1]).T
 
-    def spectrum(U: Array) -> Array:
+    def spectrum(U: Floats) -> Floats:
         return np.asarray(np.linalg.eigvalsh(flow.jacobian(np.append(U, 0)))[[0, -1]])
 
     def bounds(kappa: float) -> tuple[float, float]:

@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from numpy.typing import NDArray
 
 from ..checker.core.context import Context
 from ..checker.core.section import Derived, Section
@@ -19,9 +18,9 @@ from ..checker.tubes.cover import read_cover, read_tube
 from ..checker.tubes.field import Field
 from ..checker.tubes.orbits import Orbit
 from ..checker.tubes.tube import Piece
+from ..prover.floats import Floats
 from .figure_files import COLOURS, TEXT_WIDTH, plain_style
 
-Array = NDArray[np.float64]
 SAMPLES = 600
 LARGEST = Fraction(10**100)
 MOST_NAMED = 14
@@ -32,9 +31,9 @@ OTHERS = "#999999"
 class Trace:
     """One tube. Its middle curve and its half-width have a row for each variable and a column for each time."""
 
-    times: Array
-    middle: Array
-    spread: Array
+    times: Floats
+    middle: Floats
+    spread: Floats
 
 
 def drawable(value: Fraction | int, divisor: int = 1) -> float:
@@ -67,7 +66,7 @@ def _traces(system: System, claim: Derived, fact: Orbit) -> list[Trace]:
     return [Trace(np.array([0, end]), middle, np.full_like(middle, drawable(fact.request.radius)))]
 
 
-def _loss(system: System, points: Array) -> Array:
+def _loss(system: System, points: Floats) -> Floats:
     rows, total = dict(zip(system.variables, points, strict=True)), np.zeros(points.shape[1])
     with np.errstate(all="ignore"):
         for monomial, value in system.loss.terms.items():
@@ -94,7 +93,7 @@ def _mark_limit(axes: Axes, side: tuple[Fraction, Fraction], colour: str) -> Non
     axes.update_datalim([(0, end) for end in ends])
 
 
-def _spread_out(axes: Axes, values: Array) -> None:
+def _spread_out(axes: Axes, values: Floats) -> None:
     """A logarithmic scale, if a few huge values would flatten the rest."""
     sizes = np.abs(values[np.isfinite(values)])
     start = max(float(np.abs(np.nan_to_num(values[..., 0])).max()), 1.0)
@@ -102,7 +101,7 @@ def _spread_out(axes: Axes, values: Array) -> None:
         axes.set_yscale("asinh", linear_width=start)
 
 
-def _stretch_time(axes: Axes, times: Array) -> None:
+def _stretch_time(axes: Axes, times: Floats) -> None:
     """A logarithmic scale, if all that happens is early. It turns linear near 0 smoothly, so it makes no kink."""
     early, end = float(times[len(times) // 16]), float(times[-1])
     if 0 < 1000 * early < end:

@@ -11,8 +11,9 @@ from matplotlib.lines import Line2D
 
 from ..checker.core.section import Section
 from ..checker.dynamics.sets import Point
+from ..prover.floats import Floats
 from .figure_files import COLOURS, plain_style
-from .floats import Array, FloatFlow, constant
+from .floats import FloatFlow, constant
 
 TIMES = np.linspace(0, 1, 500) ** 1.5 * 25
 NUDGE = 1e-3
@@ -29,7 +30,7 @@ def _shown(label: str) -> str:
     return label.replace("-", "−")
 
 
-def _boundary(flow: FloatFlow, start_at: Callable[[Array], Array], count: int, time: float, halvings: int) -> Array:
+def _boundary(flow: FloatFlow, start_at: Callable[[Floats], Floats], count: int, time: float, halvings: int) -> Floats:
     """Bisect for the angles in (0, π/2) at which starts change from the side vU > zZ to the other."""
     low, high = np.zeros(count), np.full(count, np.pi / 2)
     for _ in range(halvings):
@@ -54,28 +55,28 @@ class Leaf:
         }
         self.colours = dict(zip((label for label in self.points if label[0] == "A"), COLOURS, strict=False))
 
-    def unstable_orbits(self) -> list[Array]:
+    def unstable_orbits(self) -> list[Floats]:
         """The two orbits that leave each B."""
         saddle = self.points["B(++++)"]
         direction = np.linalg.eigh(self.flow.jacobian(saddle))[1][:, -1]
         halves = self.flow.orbits(saddle[:, None] + NUDGE * np.outer(direction, [1, -1]), TIMES)
         return [signs[:, None] * halves[:, half] for signs in SIGN_CHANGES for half in (0, 1)]
 
-    def orbits_from_the_origin(self) -> list[Array]:
+    def orbits_from_the_origin(self) -> list[Floats]:
         """For κ = 0: to each B, along the edge of a basin."""
 
-        def start_at(angle: Array) -> Array:
+        def start_at(angle: Floats) -> Floats:
             return np.array([NUDGE * part(angle) for part in (np.cos, np.sin, np.sin, np.cos)])
 
         orbit = self.flow.orbits(start_at(_boundary(self.flow, start_at, 1, 10, 18)), TIMES)[:, 0]
         nearest = int(np.linalg.norm(orbit - self.points["B(++++)"][:, None], axis=0).argmin())
         return [signs[:, None] * orbit[:, : nearest + 1] for signs in SIGN_CHANGES]
 
-    def lift(self, angle: Array, U: Array, Z: Array) -> Array:
+    def lift(self, angle: Floats, U: Floats, Z: Floats) -> Floats:
         radius = np.sqrt(self.kappa + U**2 + Z**2)
         return np.array([U, radius * np.sin(angle), Z, radius * np.cos(angle)])
 
-    def colour_of_limit(self, end: Array) -> str:
+    def colour_of_limit(self, end: Floats) -> str:
         return self.colours[min(self.colours, key=lambda label: float(np.linalg.norm(self.points[label] - end)))]
 
     def style(self, label: str) -> dict[str, Any]:
@@ -85,7 +86,7 @@ class Leaf:
         axes.plot(*([value] for value in place), linestyle="", zorder=50, **self.style(label))
 
 
-def _draw_orbit(axes: Axes, orbit: Array, colour: str, width: float, arrow_at: float = 0.5) -> None:
+def _draw_orbit(axes: Axes, orbit: Floats, colour: str, width: float, arrow_at: float = 0.5) -> None:
     path = orbit[[3, 1]]
     axes.plot(*path, color=colour, linewidth=width)
     lengths = np.linalg.norm(np.diff(path), axis=0).cumsum()
@@ -122,7 +123,7 @@ def portrait_figure(section: Section) -> Figure:
     return figure
 
 
-def _angle(points: Array) -> Array:
+def _angle(points: Floats) -> Floats:
     """Of (v, z), in degrees, with the cut a little below the A on the positive v-axis."""
     return np.asarray((np.degrees(np.arctan2(points[1], points[3])) + 10) % 360 - 10)
 

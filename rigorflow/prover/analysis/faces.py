@@ -14,7 +14,8 @@ from ...checker.core.poly import Poly
 from ...errors import Undecided
 from ...exact.linear import equations
 from ...runtime.deadline import checkpoint
-from .programs import Block, Floats, SemidefiniteProgram, Solution
+from ..floats import Floats
+from .programs import Block, SemidefiniteProgram, Solution
 
 LEAST_MARGIN = 2e-8
 MOST_ROUNDS = 12

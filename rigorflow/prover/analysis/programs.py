@@ -10,15 +10,14 @@ from math import sqrt
 
 import clarabel
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ...checker.core.poly import Poly
 from ...errors import Undecided
 from ...exact.linear import relations
 from ...runtime.deadline import checkpoint, stopped
+from ..floats import Floats
 
-Floats = NDArray[np.float64]
 TOLERANCE = 1e-10
 
 

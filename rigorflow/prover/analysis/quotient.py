@@ -20,7 +20,7 @@ from ...checker.core.poly import Monomial, Poly, monomial_product
 from ...checker.core.system import unit
 from ...exact.consequences import Closure
 from ...runtime.deadline import checkpoint, seconds_left
-from .programs import Floats
+from ..floats import Floats
 from .scales import Parities, scale
 
 Hessian = Mapping[tuple[str, str], Poly]

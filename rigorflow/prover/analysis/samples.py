@@ -1,19 +1,17 @@
 """Where descent from random starts ends, in floating point. That steers a search, and proves nothing."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import minimize
 
 from ...checker.core.poly import Poly
 from ...checker.core.system import System
 from ...runtime.deadline import checkpoint
-from .programs import Floats
+from ..floats import Floats, evaluator
 from .scales import natural_lengths, scale
 
 STARTS = 24
@@ -37,20 +35,6 @@ class Sample:
     @property
     def shown(self) -> str:
         return approximately(self.loss) if abs(self.loss) > self.error else "0"
-
-
-def evaluator(polys: Sequence[Poly], variables: Sequence[str]) -> Callable[[Floats], Floats]:
-    """The value of each polynomial at a point; or a row of its values, if the points are the rows of an array."""
-    monomials = dict.fromkeys(monomial for poly in polys for monomial in poly.terms)
-    place = {monomial: index for index, monomial in enumerate(monomials)}
-    powers = np.array([[dict(m).get(name, 0) for name in variables] for m in place]).reshape(-1, len(variables))
-    weights = sparse.dok_array((len(polys), len(place)))
-    for row, poly in enumerate(polys):
-        checkpoint()
-        for monomial, value in poly.terms.items():
-            weights[row, place[monomial]] = float(value)
-    matrix = weights.tocsr()
-    return lambda points: matrix @ np.prod(points[..., None, :] ** powers, axis=-1).T
 
 
 def sample_minima(system: System, starts: int = STARTS) -> list[Sample]:

@@ -11,9 +11,9 @@ from ...checker.core.atoms import Atom
 from ...checker.core.poly import Poly
 from ...checker.core.system import System, unit
 from ...runtime.deadline import checkpoint
+from ..floats import Floats, evaluator
 from .ansatz import products
-from .programs import Floats
-from .samples import SPREADS, STARTS, evaluator
+from .samples import SPREADS, STARTS
 from .scales import natural_lengths
 
 STEPS = 400

@@ -18,11 +18,11 @@ from ...checker.enclosures.minima import SpuriousMinimum
 from ...errors import Undecided
 from ...runtime.progress import progress
 from ..derivation import Derivation
+from ..floats import Floats
 from .ansatz import LARGEST_BLOCK
 from .critical_values import short_between
 from .identities import NUMERICAL_FAILURES
 from .lemmas import by_squares
-from .programs import Floats
 from .samples import STARTS, Sample, sample_minima
 from .surfaces import invariant_surfaces
 from .terrain import Terrain

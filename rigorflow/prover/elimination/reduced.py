@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 from flint import arb, arb_mat
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from ...checker.core.poly import Poly, monomial_degree, size_in_bits
@@ -17,11 +16,10 @@ from ...models.problem import Problem
 from ...runtime.deadline import checkpoint
 from ...runtime.precision import precision
 from ..critical.numbers import Vector
+from ..floats import Floats
 
-Array = NDArray[np.float64]
 
-
-def unit_floats(numbers: Sequence[object]) -> tuple[Array, Fraction]:
+def unit_floats(numbers: Sequence[object]) -> tuple[Floats, Fraction]:
     """Nested lists of exact numbers, divided by the largest so that no float overflows; and that divisor."""
     exact = np.array(numbers, dtype=object)
     scale = Fraction(abs(exact).max() or 1)
@@ -94,13 +92,13 @@ class Splitting:
         linear, _ = unit_floats(list(map(slopes, self.linear)))
         quadratic, _ = unit_floats([[[slopes(m.derivative(a)) for a in self.kept] for m in row] for row in self.matrix])
 
-        def reduced(a: Array) -> tuple[float, Array]:
+        def reduced(a: Floats) -> tuple[float, Floats]:
             checkpoint()
             rates = quadratic @ a
             y = -np.linalg.lstsq(rates @ a / 2, linear @ a, rcond=None)[0]
             return float(y @ linear @ a) / 2, y @ linear + y @ (y @ rates) / 2
 
-        found: list[Array] = []
+        found: list[Floats] = []
         for start in np.random.default_rng(0).standard_normal((starts, len(self.kept))):
             end = minimize(reduced, start, jac=True, method="BFGS", options={"gtol": 1e-10}).x
             end /= np.linalg.norm(end)
