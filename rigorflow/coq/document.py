@@ -3,7 +3,6 @@
 import textwrap
 from dataclasses import dataclass
 
-from ..checker.core.limits import Refusal
 from ..checker.core.rules import Notation
 from ..checker.core.wording import listed, plain
 from ..checker.present.verdict import Verdict
@@ -39,21 +38,7 @@ class Document:
     theorems: int  # with the lemmas of the sections
     hypotheses: int  # facts that some of them assume
     named: tuple[str, ...]  # the theorems that state the certificate's named result
-
-
-def _modules(verdict: Verdict) -> list[Module]:
-    return [Module(number, section) for number, section in enumerate(verdict.sections)]
-
-
-def proved_in_coq(verdict: Verdict) -> tuple[tuple[bool, ...], ...]:
-    """For each section, and each of its numbered statements: whether the exported file proves it, assuming nothing.
-
-    This does not run Coq.
-    """
-    try:
-        return tuple(tuple(claim.outright for claim in module.claims()) for module in _modules(verdict))
-    except Refusal:  # too large to export
-        return tuple(tuple(False for _ in section.claims) for section in verdict.sections)
+    outright: tuple[tuple[bool, ...], ...]  # by section and claim, whether the file proves it, assuming nothing
 
 
 def _status(claim: Coverage) -> str:
@@ -104,7 +89,7 @@ def _opening(verdict: Verdict, named: NamedTheorem | None) -> str:
 
 
 def coq_document(verdict: Verdict) -> Document:
-    modules = _modules(verdict)
+    modules = [Module(number, section) for number, section in enumerate(verdict.sections)]
     named = named_theorem(verdict, modules)
     summaries = (line for number, module in enumerate(modules) for line in _summary(module, verdict.claims(number)))
     files = [file for module in modules for file in module.files]
@@ -126,4 +111,5 @@ def coq_document(verdict: Verdict) -> Document:
         "Print Assumptions everything.\n",
     ]
     hypotheses = sum(len(module.text.assumed) for module in modules)
-    return Document("\n\n".join(parts), len(titles), hypotheses, tuple(named.titles) if named else ())
+    outright = tuple(tuple(claim.outright for claim in module.claims()) for module in modules)
+    return Document("\n\n".join(parts), len(titles), hypotheses, tuple(named.titles) if named else (), outright)

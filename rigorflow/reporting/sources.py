@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from ..checker.core.limits import Refusal
 from ..checker.present.verdict import Verdict
-from ..coq.document import Document, coq_document, proved_in_coq
+from ..coq.document import Document, coq_document
 from .formulas import SPELLED_OUT
 from .tex import tex_name
 
@@ -45,14 +46,19 @@ class Source:
         return hashlib.sha256(self.data).hexdigest()
 
     @cached_property
-    def in_coq(self) -> set[tuple[int, int]]:
-        """The section and the index of each claim that its export proves with no hypothesis."""
-        sections = enumerate(proved_in_coq(self.verdict))
-        return {(section, index) for section, claims in sections for index, proved in enumerate(claims) if proved}
+    def coq(self) -> Document | None:
+        """Its export, if that proves some claim with no hypothesis. This does not run Coq."""
+        try:
+            document = coq_document(self.verdict)
+        except Refusal:  # too large to export
+            return None
+        return document if any(map(any, document.outright)) else None
 
     @cached_property
-    def coq(self) -> Document | None:
-        return coq_document(self.verdict) if self.in_coq else None
+    def in_coq(self) -> set[tuple[int, int]]:
+        """The section and the index of each claim that its export proves with no hypothesis."""
+        sections = enumerate(self.coq.outright if self.coq else ())
+        return {(section, index) for section, claims in sections for index, proved in enumerate(claims) if proved}
 
     @property
     def label(self) -> str:

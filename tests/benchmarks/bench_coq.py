@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 from rigorflow.checker.present.verdict import check  # noqa: E402
-from rigorflow.coq.document import coq_document, proved_in_coq  # noqa: E402
+from rigorflow.coq.document import coq_document  # noqa: E402
 from tests.coq.support import STANDARD_AXIOMS, axioms, run_coq  # noqa: E402
 
 
@@ -28,7 +28,7 @@ for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted((ROOT / "certifi
         run = run_coq(document.text, Path(folder), alone=True)
     accepted = run.returncode == 0 and axioms(run.stdout) <= STANDARD_AXIOMS
     failed |= not accepted
-    proved = [claim for section in proved_in_coq(verdict) for claim in section]
+    proved = [claim for section in document.outright for claim in section]
     figures = f"{sum(proved)} of {len(proved)} | {document.hypotheses} | {len(document.text.encode()) // 1000}"
     outcome = "compiles" if accepted else "FAILS"
     print(f"| `{path.stem}` | {figures} | {seconds_in_coq() - before:.0f} | {outcome} |", flush=True)

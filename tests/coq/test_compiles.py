@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rigorflow.checker.present.verdict import check
-from rigorflow.coq.document import coq_document, proved_in_coq
+from rigorflow.coq.document import coq_document
 from tests.checker.support import checked
 from tests.coq import support
 from tests.coq.support import STANDARD_AXIOMS, assert_proved, axioms, changed, failing_statement, run_coq
@@ -39,7 +39,9 @@ def test_every_kind_of_step_is_proved(tmp_path):
 def test_what_enclosures_prove_is_a_hypothesis(tmp_path):
     verdict = check((Path(__file__).parents[1] / "fixtures" / "format-1" / "analyze-levels.json").read_bytes())
     text, claims = coq_document(verdict).text, verdict.sections[0].claims
-    outright = [claim.rule.name for claim, proved in zip(claims, proved_in_coq(verdict)[0], strict=True) if proved]
+    outright = [
+        claim.rule.name for claim, proved in zip(claims, coq_document(verdict).outright[0], strict=True) if proved
+    ]
     assert outright == ["bounded"]
     assert " HYPOTHESES, as step_" in support.header(text)
     assert_proved(text, tmp_path)

@@ -6,7 +6,7 @@ import pytest
 
 from rigorflow.checker.dynamics.measure import thin
 from rigorflow.checker.present.verdict import check
-from rigorflow.coq.document import coq_document, proved_in_coq
+from rigorflow.coq.document import coq_document
 from rigorflow.coq.rules import TRANSLATIONS
 from tests.coq.support import assert_proved, changed, failing_statement, header, trusting
 
@@ -68,7 +68,7 @@ def test_the_statement_comes_before_any_proof(text):
 
 
 def test_coq_proves_each_claim_but_those_about_stable_manifolds_and_connections(verdict, text):
-    claims, (proved,) = verdict.sections[0].claims, proved_in_coq(verdict)
+    claims, (proved,) = verdict.sections[0].claims, coq_document(verdict).outright
     left_out = {claim.rule.name for claim, outright in zip(claims, proved, strict=True) if not outright}
     assert left_out == {"attracts", "normally-hyperbolic", "joins", "separates", "ray", "symmetry"}
     assert [status == "proved" for status in re.findall(r"Claim \d+ \((\w+)", header(text))] == list(proved)

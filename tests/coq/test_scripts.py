@@ -4,7 +4,7 @@ import re
 
 from rigorflow.builder import Proof, Square, certify, eq, ge, gt, lt, split
 from rigorflow.checker.present.verdict import check
-from rigorflow.coq.document import coq_document, proved_in_coq
+from rigorflow.coq.document import coq_document
 from tests.coq.support import assert_proved, failing_statement, header
 
 # Written from the mathematics, with the definitions that open the file and no others.
@@ -115,19 +115,19 @@ def with_titles(text, verdict):
 
 def test_with_finitely_many_critical_points_almost_every_orbit_reaches_a_minimum(tmp_path):
     verdict, text = exported(double_well())
-    assert all(proved_in_coq(verdict)[0])
+    assert all(coq_document(verdict).outright[0])
     assert_proved(text + with_titles(ALMOST_EVERY_ORBIT_REACHES_A_MINIMUM, verdict), tmp_path)
 
 
 def test_walls_cases_and_a_leaf_of_two_equations(tmp_path):
     verdict, text = exported(sides(), two_invariants())
-    assert all(map(all, proved_in_coq(verdict)))
+    assert all(map(all, coq_document(verdict).outright))
     assert_proved(text, tmp_path)
 
 
 def test_on_a_continuum_lojasiewicz_is_a_hypothesis_that_coq_enforces(tmp_path):
     verdict, text = exported(ring())
-    assert proved_in_coq(verdict) == ((True, False, True, False),)
+    assert coq_document(verdict).outright == ((True, False, True, False),)
     assert re.search(r"\(proved from the HYPOTHESES lojasiewicz, as step_\d+\): Almost every orbit", header(text))
     assert_proved(text, tmp_path)
     assert failing_statement(text.replace("Proof using lojasiewicz.", "Proof using."), tmp_path) is not None
