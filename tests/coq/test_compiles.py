@@ -38,13 +38,11 @@ def test_every_kind_of_step_is_proved(tmp_path):
 
 def test_what_enclosures_prove_is_a_hypothesis(tmp_path):
     verdict = check((Path(__file__).parents[1] / "fixtures" / "format-1" / "analyze-levels.json").read_bytes())
-    text, claims = coq_document(verdict).text, verdict.sections[0].claims
-    outright = [
-        claim.rule.name for claim, proved in zip(claims, coq_document(verdict).outright[0], strict=True) if proved
-    ]
+    document, claims = coq_document(verdict), verdict.sections[0].claims
+    outright = [claim.rule.name for claim, proved in zip(claims, document.outright[0], strict=True) if proved]
     assert outright == ["bounded"]
-    assert " HYPOTHESES, as step_" in support.header(text)
-    assert_proved(text, tmp_path)
+    assert " HYPOTHESES, as step_" in support.header(document.text)
+    assert_proved(document.text, tmp_path)
 
 
 def test_no_name_is_special(tmp_path):
