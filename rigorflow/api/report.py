@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.core import limits
 from ..checker.core.limits import Refusal
-from ..checker.present.checked import Checked, certificate_files
+from ..checker.present.checked import Checked, certificate_bytes, certificate_files
 from ..checker.present.terminal import printable
 from ..checker.present.verdict import check
 from ..errors import InputError
@@ -67,14 +66,6 @@ def _files(paths: list[Path], folder: Path) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
-
-
 def _checked(path: Path, data: bytes) -> Checked:
     try:
         return Checked(path, check(data, checker_map))
@@ -121,7 +112,7 @@ def report(
     if any("\0" in str(path) for path in given):
         raise InputError("a path holds a null character")
     # Each file is read once, so that what is checked is what is hashed and bundled.
-    data = {path: _read(path) for path in _files(given, folder)}
+    data = {path: certificate_bytes(path) for path in _files(given, folder)}
     with running():
         checked: list[Checked] = []
         for path in data:

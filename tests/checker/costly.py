@@ -273,10 +273,10 @@ GREEDY = {
 }
 
 
-def verify_under_caps(path, seconds, megabytes):
+def verify_under_caps(path, seconds, megabytes, kind=resource.RLIMIT_AS):
     def cap():
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+        resource.setrlimit(kind, (megabytes << 20, megabytes << 20))
 
     command = [sys.executable, "-S", "-c", RUN, str(path)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}

@@ -1,5 +1,8 @@
 """Costly files are refused, with the reason, by a process whose CPU time and memory are capped."""
 
+import resource
+from pathlib import Path
+
 import pytest
 
 from tests.checker.costly import COSTLY, GREEDY, MEMORY, verify_under_caps
@@ -8,11 +11,11 @@ from tests.checker.costly import COSTLY, GREEDY, MEMORY, verify_under_caps
 SLOW = ("many facts", "many sentences", "many cells of starts")
 
 
-def refusal(data, folder, megabytes):
+def refusal(data, folder, megabytes, kind=resource.RLIMIT_AS):
     path = folder / "costly.json"
     path.write_bytes(data)
     # The cap on time leaves room for a slow machine.
-    process = verify_under_caps(path, seconds=10, megabytes=megabytes)
+    process = verify_under_caps(path, seconds=10, megabytes=megabytes, kind=kind)
     output, _ = process.communicate()
     assert process.returncode == 1 and output.startswith("REJECTED")
     return " ".join(output.split())
@@ -32,5 +35,15 @@ def test_neither_padding_nor_stated_work_buys_memory(name, tmp_path):
     assert len(data) <= 10**6 and MEMORY in output and "not shown wrong" in output
 
 
-def test_a_machine_with_less_memory_than_the_bound(tmp_path):
-    assert "the machine ran out of memory" in refusal(GREEDY["many products"](), tmp_path, megabytes=120)
+@pytest.mark.parametrize("kind", [resource.RLIMIT_AS, resource.RLIMIT_DATA], ids=["ulimit -v", "ulimit -d"])
+@pytest.mark.parametrize("megabytes", [70, 120])
+def test_under_a_lower_cap_the_check_stops_before_an_allocation_fails(megabytes, kind, tmp_path):
+    output = refusal(GREEDY["many products"](), tmp_path, megabytes, kind)
+    assert "memory that this process was given. The proof was not shown wrong: to go on, raise the cap" in output
+
+
+def test_a_small_proof_passes_under_a_low_cap():
+    path = Path(__file__).parents[2] / "certificates" / "remark-5.4.json"
+    process = verify_under_caps(path, seconds=30, megabytes=70)
+    output, _ = process.communicate()
+    assert process.returncode == 0 and output.startswith("PROVED remark-5.4")

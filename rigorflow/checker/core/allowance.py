@@ -49,4 +49,6 @@ def allowance(data: bytes, stated: int | None, max_work: int | None) -> Iterator
             raise Unfinished(
                 f"{reason} of {memory // 10**6} MB, which --max-work does not raise. {NOT_WRONG}"
             ) from None
+        if reason.endswith(limits.AT_THE_CAP):
+            raise Unfinished(f"{reason}. {NOT_WRONG}: to go on, raise the cap (ulimit -v or -d)") from None
         raise

@@ -31,7 +31,10 @@ MEMORY_PER_BYTE = 40  # for each byte that is not blank, where that is more
 LARGE_TABLE = 10_000_000  # bytes
 WORK_BETWEEN_READINGS = 10_000
 OUT_OF_MEMORY = "past the limit on memory"
+AT_THE_CAP = "past the limit on memory that this process was given"
+RESERVE = 2 * LARGE_TABLE  # bytes left under such a cap: Python may crash if a small allocation fails
 PROCESS_STATUS = Path("/proc/self/status")
+PROCESS_CAPS = Path("/proc/self/limits")
 
 
 class Refusal(Exception):
@@ -47,12 +50,27 @@ def demand(condition: bool, reason: str) -> None:
         raise Refusal(reason)
 
 
-def memory_in_use() -> int:
-    """The bytes that this process holds, as Linux reports them. On other systems, 0."""
+def _reported(table: Path, labels: bytes) -> list[int]:
+    """The numbers that follow these labels in one of Linux's tables. On other systems, none."""
     try:
-        return 1024 * sum(map(int, re.findall(rb"Vm(?:RSS|Swap):\s*([0-9]+)", PROCESS_STATUS.read_bytes())))
+        return list(map(int, re.findall(rb"(?:%s):?\s*([0-9]+)" % labels, table.read_bytes())))
     except OSError:
-        return 0
+        return []
+
+
+def memory_in_use() -> int:
+    """The bytes that this process holds."""
+    return 1024 * sum(_reported(PROCESS_STATUS, b"VmRSS|VmSwap"))
+
+
+def room_under_caps() -> int | None:
+    """The bytes by which this process may safely grow under `ulimit -v` and `ulimit -d`, or None if neither is set."""
+    rooms = [
+        cap - 1024 * sum(_reported(PROCESS_STATUS, size))
+        for name, size in ((b"address space", b"VmSize"), (b"data size", b"VmData"))
+        for cap in _reported(PROCESS_CAPS, name)
+    ]
+    return min((room - min(RESERVE, room // 2) for room in rooms), default=None)
 
 
 class Meter:
@@ -60,12 +78,15 @@ class Meter:
 
     def __init__(self, work: int, memory: int | None) -> None:
         self.work = self.left = work
+        self.past_ceiling = OUT_OF_MEMORY
+        if memory is not None and (room := room_under_caps()) is not None and room < memory:
+            memory, self.past_ceiling = room, AT_THE_CAP
         self.ceiling = None if memory is None else memory_in_use() + memory
         self.next_reading = max(0, work - WORK_BETWEEN_READINGS)
 
     def read(self, planned_bytes: int = 0) -> None:
         demand(self.left >= 0, OUT_OF_WORK)
-        demand(self.ceiling is None or memory_in_use() + planned_bytes <= self.ceiling, OUT_OF_MEMORY)
+        demand(self.ceiling is None or memory_in_use() + planned_bytes <= self.ceiling, self.past_ceiling)
         self.next_reading = max(0, self.left - WORK_BETWEEN_READINGS)
 
 

@@ -13,6 +13,8 @@ from .steps import step_lines, steps_of
 from .terminal import InputError, printable
 from .verdict import Verdict, check
 
+PIECE_BYTES = 1_000_000
+
 
 def _sections(verdict: Verdict) -> list[dict[str, object]]:
     return [
@@ -89,16 +91,25 @@ def certificate_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def check_file(path: Path, mapper: Mapper = map, max_work: int | None = None) -> Checked:
-    if max_work is not None and (type(max_work) is not int or max_work < 1):
-        raise InputError(f"--max-work must be a positive whole number, not {printable(repr(max_work))}")
+def certificate_bytes(path: Path) -> bytes:
+    """The file, up to one byte past the limit on its size."""
+    data = bytearray()
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            # One read up to the limit would reserve that much memory, however small the file.
+            while piece := file.read(min(PIECE_BYTES, limits.FILE_BYTES + 1 - len(data))):
+                data += piece
     except OSError as error:
         raise InputError(f"cannot read {printable(str(path))}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{printable(str(path))} is not a path") from None
+    return bytes(data)
+
+
+def check_file(path: Path, mapper: Mapper = map, max_work: int | None = None) -> Checked:
+    if max_work is not None and (type(max_work) is not int or max_work < 1):
+        raise InputError(f"--max-work must be a positive whole number, not {printable(repr(max_work))}")
+    data = certificate_bytes(path)
     try:
         return Checked(path, check(data, mapper, max_work))
     except Refusal as refusal:

@@ -148,6 +148,50 @@ def test_the_reading_of_memory(monkeypatch, tmp_path):
     assert limits.memory_in_use() == 32 * 1024
 
 
+@pytest.mark.parametrize(
+    ("address_space", "data", "room"),
+    [
+        ("unlimited", "unlimited", None),
+        (131_200_000, "unlimited", 60_000_000),
+        ("unlimited", 110_240_000, 80_000_000),
+        (131_200_000, 80_240_000, 50_000_000),
+        (57_200_000, 110_240_000, 3_000_000),
+    ],
+)
+def test_the_room_under_caps_leaves_20_mb_or_half(address_space, data, room, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "PROCESS_STATUS", tmp_path / "status")
+    monkeypatch.setattr(limits, "PROCESS_CAPS", tmp_path / "limits")
+    assert limits.room_under_caps() is None
+    limits.PROCESS_STATUS.write_text("VmPeak:\t 99000 kB\nVmSize:\t 50000 kB\nVmData:\t 10000 kB\n")
+    limits.PROCESS_CAPS.write_text(
+        f"Max data size  {data}  900000000  bytes\nMax stack size  8  8  bytes\n"
+        f"Max address space  {address_space}  900000000  bytes\n"
+    )
+    assert limits.room_under_caps() == room
+
+
+@pytest.mark.usefixtures("process")
+@pytest.mark.parametrize(
+    ("room", "bound", "reason"),
+    [
+        (50 * 10**6, 50 * 10**6, "raise the cap"),
+        (200 * 10**6, 200 * 10**6, "of 200 MB"),
+        (10**9, 200 * 10**6, "of 200 MB"),
+    ],
+)
+def test_a_cap_can_only_lower_the_bound_on_memory(room, bound, reason, monkeypatch):
+    monkeypatch.setattr(limits, "room_under_caps", lambda: room)
+    with allowance(SMALL, None, None):
+        make_room(bound)
+    with pytest.raises(Unfinished, match=reason), allowance(SMALL, None, None):
+        make_room(bound + 1)
+
+
+def test_an_allocation_that_fails_does_not_show_the_proof_wrong():
+    with pytest.raises(Unfinished, match=r"ran out of memory.*not shown wrong"), allowance(SMALL, None, None):
+        bytes(2**62)
+
+
 def test_a_cheap_certificate_states_no_work():
     assert "work" not in json.loads(certify_sections([SECTION]).data)
 

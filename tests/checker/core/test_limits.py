@@ -13,7 +13,7 @@ from rigorflow.checker.core.reader import as_list, as_number, load_json
 from rigorflow.checker.core.step import contradictory
 from rigorflow.checker.core.syntax import read_poly, write_number, write_poly
 from rigorflow.checker.core.wording import decimal
-from rigorflow.checker.present.checked import check_file
+from rigorflow.checker.present.checked import certificate_bytes, check_file
 from rigorflow.checker.present.verdict import check
 from tests.checker.support import Toy, clause, encoded, poly, refused
 
@@ -73,6 +73,12 @@ def test_a_file_past_the_limit_is_not_cut_short_and_accepted(monkeypatch, tmp_pa
     path = tmp_path / "long.json"
     monkeypatch.setattr(limits, "FILE_BYTES", path.write_bytes(encoded(Toy("x").section([TRUE])) + b" ") - 1)
     assert "past the limit" in check_file(path).reason
+
+
+def test_a_file_of_several_pieces_is_read_whole(tmp_path):
+    data = bytes(range(251)) * 10_000
+    (tmp_path / "long.json").write_bytes(data)
+    assert certificate_bytes(tmp_path / "long.json") == data
 
 
 def test_a_file_without_an_end_is_read_only_up_to_the_limit(monkeypatch):
