@@ -45,6 +45,11 @@ def poly(text: str | int) -> Poly:
     return Poly.of(eval(re.sub(r"\^\d+|\w+", python, str(text)), {"Fraction": Fraction, "Poly": Poly}))
 
 
+def powers(count: int, coefficient: int = 1, name: str = "x") -> Poly:
+    """The coefficient times x + x² + …, with so many terms."""
+    return Poly({((name, power),): Fraction(coefficient) for power in range(1, count + 1)})
+
+
 def atom(text: str) -> Atom:
     """An atom from a comparison, such as "x^2 <= y"."""
     left, relation, right = re.split(r" (!=|>=|<=|=|<|>) ", text)

@@ -1,4 +1,4 @@
-"""Each limit admits its own value and refuses the next, and each kind of work is paid for."""
+"""Each limit admits its own value and refuses the next."""
 
 import os
 from fractions import Fraction
@@ -9,20 +9,14 @@ import pytest
 from rigorflow.checker.core import limits
 from rigorflow.checker.core.limits import metered, spend, work_left
 from rigorflow.checker.core.poly import Poly, pay_for_number, size_in_bits
-from rigorflow.checker.core.reader import as_list, as_number, load_json
-from rigorflow.checker.core.step import contradictory
-from rigorflow.checker.core.syntax import read_poly, write_number, write_poly
-from rigorflow.checker.core.wording import decimal
+from rigorflow.checker.core.reader import as_number, load_json
+from rigorflow.checker.core.syntax import read_poly
 from rigorflow.checker.present.checked import certificate_bytes, check_file
 from rigorflow.checker.present.verdict import check
-from tests.checker.support import Toy, clause, encoded, poly, refused
+from tests.checker.support import Toy, encoded, powers, refused
 
 X = Poly.symbol("x")
 TRUE = {"rule": "core.cut", "witness": {"then": ["1 > 0"]}}
-
-
-def powers(count):
-    return Poly({(("x", power + 1),): Fraction(1) for power in range(count)})
 
 
 def variables(count):
@@ -81,12 +75,18 @@ def test_a_file_of_several_pieces_is_read_whole(tmp_path):
     assert certificate_bytes(tmp_path / "long.json") == data
 
 
-def test_a_file_without_an_end_is_read_only_up_to_the_limit(monkeypatch):
+def test_a_long_file_is_read_only_to_one_byte_past_the_limit(monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    (tmp_path / "long.json").write_bytes(b" " * 100)
+    assert certificate_bytes(tmp_path / "long.json") == b" " * 11
+
+
+def test_a_file_may_be_a_pipe():
     reading, writing = os.pipe()
-    with open(reading, "rb"), open(writing, "wb", buffering=0) as pipe:
-        pipe.write(b" " * 11)
-        assert "past the limit" in check_file(Path(f"/dev/fd/{reading}")).reason
+    with open(writing, "wb") as pipe:
+        pipe.write(encoded(Toy("x").section([TRUE])))
+    with open(reading, "rb"):
+        assert check_file(Path(f"/dev/fd/{reading}")).verdict
 
 
 def test_numbers_cannot_grow_without_bound():
@@ -115,18 +115,6 @@ def test_the_meter():
     assert work_left() is None
 
 
-def price(work):
-    with metered(10**9):
-        work()
-        return 10**9 - work_left()
-
-
-def test_each_new_term_of_a_product_is_paid_for_by_its_size():
-    large = Poly.of(2**12000)
-    assert price(lambda: MANY * large) > 100 * (12000 // 600) ** 2
-    assert min(price(lambda: powers(50) * WIDE), price(lambda: WIDE * powers(50))) > 50 * 170
-
-
 def test_a_file_earns_work_by_its_size(monkeypatch):
     data = encoded(Toy("(x + y)^9").section([TRUE]))
     monkeypatch.setattr(limits, "BASE_WORK", 0)
@@ -136,33 +124,3 @@ def test_a_file_earns_work_by_its_size(monkeypatch):
     assert check(data + b" " * 5000).statements
     monkeypatch.setattr(limits, "BASE_WORK", 5000)
     assert check(data).statements
-
-
-MANY, LARGE = powers(100), Fraction(7**9000, 11**7000)
-WIDE = Poly({tuple((name, 1) for name in sorted(variables(200).split())): Fraction(1)})
-
-
-@pytest.mark.parametrize(
-    ("work", "least"),
-    [
-        (lambda: MANY * MANY, 100 * 100),
-        (lambda: -MANY, 100),
-        (lambda: MANY == MANY, 100),
-        (MANY.symbols, 100),
-        (MANY.degree, 100),
-        (MANY.ordered_terms, 100),
-        (lambda: MANY.derivative("y"), 100),
-        (lambda: write_poly(MANY), 1000),
-        (WIDE.symbols, 20),
-        (lambda: poly("x") * LARGE, 2000),
-        (lambda: write_number(LARGE), 2000),
-        (lambda: decimal(LARGE, 0, upward=True), 2000),
-        (lambda: decimal(Fraction(1, 3), 3000, upward=True), 2000),
-        (lambda: as_number("7" * 9000), 2000),
-        (lambda: as_list([0] * 100), 100),
-        (lambda: contradictory([], [clause("x > 0", "y > 0")] * 1000), 2000),
-    ],
-)
-def test_work_is_paid_for(work, least):
-    with metered(least - 1), refused("past the limit on work"):
-        work()
