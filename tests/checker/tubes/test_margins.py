@@ -291,3 +291,13 @@ def test_each_cell_of_a_later_batch_has_its_own_limit():
     witness = {"box": [["0", "1"]] * 2, "plane": ["x", "y"], "weight": "0", "finished": True, "cover": cover}
     fact = toy.run("tubes.basins", witness, *(Ends(False, (), region) for region in sets))
     assert [region for _, region in fact.cells] == [sets[0]] * BATCH + [sets[1]]
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+@pytest.mark.parametrize("side", [("1/3", "1/3"), ("1/3", "7/3"), ("-5/7", "-1/7"), ("1/100", "1/50")])
+def test_an_invariant_is_enclosed_at_both_ends_of_a_start_that_is_rounded(side, degree):
+    field = Field(System(("x", "y"), poly("y^2"), {"k": poly("1000*x")}), Fraction(1))
+    low, high = map(Fraction, side)
+    starts = Tube(field, box(side, (0, 0)), degree, 0)
+    (level,) = enclosures(starts.shape, starts.levels(10), 10)
+    assert 1000 * low in level and 1000 * high in level
