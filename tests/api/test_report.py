@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import rigorflow
+from rigorflow.checker.core.limits import Refusal
 from rigorflow.reporting import bundle
 from rigorflow.reporting.sources import sources_of
 from rigorflow.reporting.supplement import Report
@@ -268,3 +269,20 @@ def test_every_typeset_enclosure_of_two_thirds_holds_it(tmp_path):
         text = (tmp_path / "out" / name).read_text(encoding="utf-8")
         pairs = re.findall(r"\[(0\.66\d*),[^\d\]]*(0\.6\d*)\]", text)
         assert pairs and all(Fraction(low) < Fraction(2, 3) < Fraction(high) for low, high in pairs)
+
+
+def test_a_certificate_that_is_too_large_for_coq_is_reported_without_it(monkeypatch, tmp_path):
+    def too_large(*_):
+        raise Refusal("a polynomial is past the limit")
+
+    def speaks_of_coq(out):
+        files = contents(rigorflow.report(path, out=tmp_path / out).folder)
+        return any(name.endswith(".v") for name in files), b"in Coq too" in files["supplement.tex"]
+
+    path = tmp_path / "wells.json"
+    rigorflow.analyze(USER_LOSS, out=path)
+    assert speaks_of_coq("with") == (True, True)
+    monkeypatch.setattr("rigorflow.coq.document.Module", too_large)
+    assert speaks_of_coq("without") == (False, False)
+    with pytest.raises(rigorflow.InputError, match="valid, but too large to write for Coq"):
+        rigorflow.export_coq(path, out=tmp_path / "Wells.v")
