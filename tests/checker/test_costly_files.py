@@ -47,3 +47,9 @@ def test_a_small_proof_passes_under_a_low_cap():
     process = verify_under_caps(path, seconds=30, megabytes=70)
     output, _ = process.communicate()
     assert process.returncode == 0 and output.startswith("PROVED remark-5.4")
+
+
+def test_a_file_without_an_end_is_read_only_up_to_the_limit():
+    process = verify_under_caps("/dev/zero", seconds=10, megabytes=300)
+    output, _ = process.communicate()
+    assert process.returncode == 1 and "past the limit of 64000000 bytes" in " ".join(output.split())
